@@ -1,0 +1,38 @@
+"""Principal component analysis in plain Python: written to be read, and right beyond doubt.
+
+Start reading at `pcaref/textbook.py`.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from pcaref.errors import (
+    ConvergenceError,
+    FloatOverflowError,
+    InputError,
+    LimitError,
+    NotFittedError,
+    PcarefError,
+    UnavailableError,
+)
+
+__version__ = "0.1.0"
+
+# A name is imported when it is first used, so that a command loads only what it runs.
+_HOMES = {
+    "matrix": ["Matrix", "Vector"],
+    "moments": ["Moments"],
+    "steps": ["mean", "center", "standardize", "covariance", "correlation", "project", "reconstruct"],
+    "decompositions": ["eigen", "svd"],
+    "methods.pca": ["PCA"],
+    "tables": ["read_table"],
+    "claims": ["check"],
+    "lessons": ["explain"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"pcaref.{module}"), name)
+    raise AttributeError(f"module 'pcaref' has no attribute {name!r}")

@@ -1,0 +1,36 @@
+"""Every size limit, in one place. Input past a limit is refused at once with a `LimitError`."""
+
+from pcaref.errors import LimitError
+
+COLUMNS = 100_000
+"""Columns in a table."""
+
+MATRIX_SIZE = 2_000
+"""Columns for which a covariance or correlation matrix is formed."""
+
+SOLVER_SIZE = 400
+"""The smaller of rows and columns, for a solver that finds every eigenvalue."""
+
+EXACT_COLUMNS = 40
+"""Columns at `precision="exact"`, for `PCA`, `eigen` and `svd`."""
+
+CERTIFICATE_COLUMNS = 100
+"""Columns for which a certificate is checked."""
+
+PRECISION_DIGITS = 10_000
+"""Digits that `precision=` may ask for."""
+
+NUMBER_DIGITS = 4_000
+"""Digits in one number written as text."""
+
+EXPONENT = 5_000
+"""The decimal exponent of one number, in either direction."""
+
+CELL_LENGTH = 100_000
+"""Characters in one cell of a file."""
+
+
+def require(size: int, limit: int, what: str, cure: str) -> None:
+    """Refuse a `size` that is past its `limit`. `what` names the things counted."""
+    if size > limit:
+        raise LimitError(f"{size:,} {what} is past the limit of {limit:,}; {cure}")
