@@ -29,6 +29,24 @@ EXPONENT = 5_000
 CELL_LENGTH = 100_000
 """Characters in one cell of a file."""
 
+CLAIMS_COLUMNS = 100
+"""Variables in a calculation that `check` verifies."""
+
+CLAIMS_CELLS = 1_000_000
+"""Numbers in the data of a calculation that `check` verifies."""
+
+CLAIMS_PRINTINGS = 20
+"""`[[claims]]` tables in one file."""
+
+FIGURE_LENGTH = 200
+"""Characters in one figure of a claims file."""
+
+FIGURE_NESTING = 20
+"""Brackets, roots and signs inside one another, in one figure."""
+
+FIGURE_EXPONENT = 400
+"""The decimal exponent of a figure, in either direction, and any power written in it."""
+
 
 def require(size: int, limit: int, what: str, cure: str) -> None:
     """Refuse a `size` that is past its `limit`. `what` names the things counted."""
