@@ -42,7 +42,7 @@ FIGURE_LENGTH = 200
 """Characters in one figure of a claims file."""
 
 FIGURE_NESTING = 20
-"""Brackets, roots and signs inside one another, in one figure."""
+"""Brackets and roots inside one another, in one figure."""
 
 FIGURE_EXPONENT = 400
 """The decimal exponent of a figure, in either direction, and any power written in it."""
