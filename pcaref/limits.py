@@ -26,8 +26,14 @@ NUMBER_DIGITS = 4_000
 EXPONENT = 5_000
 """The decimal exponent of one number, in either direction."""
 
-CELL_LENGTH = 100_000
-"""Characters in one cell of a file."""
+CELL_LENGTH = 131_072
+"""Characters in one cell of a file. It is the `csv` module that holds to this one."""
+
+LINE_LENGTH = 10_000_000
+"""Bytes in one line of a file."""
+
+SHEET_ROWS = 1_048_576
+"""Rows in one sheet of a workbook, as in Excel."""
 
 CLAIMS_COLUMNS = 100
 """Variables in a calculation that `check` verifies."""
