@@ -1,0 +1,161 @@
+"""Find the line that names the columns, and the line where the data start.
+
+Only text is ever skipped as a title. A line that might be data is kept, so that what is wrong
+with it is reported.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from pcaref.errors import InputError
+from pcaref.tables.cells import UNITS, Kind, is_number, is_numeric, kind
+from pcaref.tables.records import Record, usual_width
+
+RULE = re.compile(r"[-=:+|_ ]*(?:---|===)[-=:+|_ ]*")
+UNIT = re.compile(rf"{UNITS}|\[\D+\]|\(\D+\)")
+
+
+class Header(NamedTuple):
+    names: list[str]  # One for each column: "" where it has none.
+    line: int | None  # Where the names are.
+    start: int  # The line of the first row of data.
+
+
+def find_header(head: list[Record], header: bool | None, spaced: bool, quoted: bool) -> Header:
+    """Find the header in the first records of a file.
+
+    `header` is the user's word on whether there is one. `spaced` says that cells are separated by
+    spaces, so that a title falls into cells too; `quoted`, that rows start with a quote.
+    """
+    head = [record for record in head if not RULE.fullmatch("".join(record[1]))]
+    width = usual_width(cells for _, cells in head if not is_comment(cells))
+    if not width:
+        cause = "has no numbers" if len(head) > 1 else "has no rows of numbers"
+        raise InputError(f"the table {cause}" if head else "the table is empty")
+    body = [cells for _, cells in head if len(cells) == width and any(map(is_numeric, cells))]
+    body = body[1:] or body
+    measures = [j for j in range(width) if 2 * sum(is_numeric(row[j]) for row in body) >= len(body)]
+    measures = measures or list(range(width))
+    is_value = is_number if all(is_number(body[-1][j]) for j in measures) else is_numeric
+
+    def is_data(cells: list[str]) -> bool:
+        full = len(cells) >= width and not is_comment(cells)
+        return full and 2 * sum(is_value(cells[j]) for j in measures) > len(measures)
+
+    def names_in(cells: list[str]) -> list[str] | None:
+        if is_comment(cells):  # numpy.savetxt writes its header as a comment.
+            cells = [cells[0].lstrip("# "), *cells[1:]] if cells[0] != "#" else cells[1:]
+            cells = cells if len(cells) == width else []
+        elif len(cells) == width - 1 and width - 1 in measures:
+            cells = ["", *cells]
+        cells = cells + [""] * (width - len(cells))
+        words = sum(kind(cells[j]) in (Kind.TEXT, Kind.QUANTITY) for j in measures if j or cells[0])
+        named = len(measures) - (measures[0] == 0 and not cells[0])
+        return cells[:width] if 2 * words > named and not any(cells[width:]) else None
+
+    first = next((i for i, (_, cells) in enumerate(head) if is_data(cells)), len(head))
+    found = [i for i in range(first) if names_in(head[i][1])] if header is not False else []
+    if found:
+        at = found.pop()
+        while found and head[found[-1]][0] == head[at][0] - 1 and all(head[found[-1]][1][1:]):
+            if is_comment(head[found[-1]][1]) or len(head[found[-1]][1]) < len(head[at][1]):
+                break
+            at = found.pop()  # Of two full lines of text, the second is units, or bad data.
+        (line, cells), below = head[at], head[at + 1 :]
+        names = names_in(cells) or []
+        if below and _holds_units(below[0][1]):
+            below = below[1:]
+        if len(cells) == width - 1 and names[1:] == cells:
+            _check_row_names(line, cells, below, quoted)
+        return Header(names, line, below[0][0] if below else head[-1][0] + 1)
+
+    at = next(i for i, (_, cells) in enumerate(head) if not _is_title(cells, width, header))
+    (line, cells), below = head[at], head[at + 1 :]
+    if header or (header is None and _numbers_are_names(line, cells, below)):
+        names = ["", *cells] if len(cells) == width - 1 else cells + [""] * (width - len(cells))
+        return Header(names, line, below[0][0] if below else line + 1)
+    if at and not spaced and head[at - 1][0] == line - 1:
+        above = head[at - 1][1]
+        if len(above) > 1 and all(above) and not is_comment(above):
+            raise _mismatch(line - 1, len(above), width)
+    return Header([""] * width, None, line)
+
+
+def is_comment(cells: list[str]) -> bool:
+    """Say whether a record is a remark that starts with #, and not a row such as #1,5,6."""
+    return cells[0].startswith("# ") or cells[0].startswith("##") or cells[0] == "#"
+
+
+def counts_up(cells: Sequence[str]) -> bool:
+    """Say whether `cells` are whole numbers that rise by one, as row numbers do."""
+    whole = all(cell.isdecimal() and len(cell) < 20 for cell in cells)
+    return whole and all(int(b) == int(a) + 1 for a, b in pairwise(cells))
+
+
+def _is_title(cells: list[str], width: int, header: bool | None) -> bool:
+    if is_comment(cells):
+        return True
+    if any(map(is_numeric, cells)) or all(kind(cell) is Kind.MISSING for cell in cells):
+        return False
+    if len(cells) != width:
+        return True
+    return not any(cells[1:]) and (width > 1 or header is not False)
+
+
+def _holds_units(cells: list[str]) -> bool:
+    units = [cell for cell in cells if cell not in ("", "-")]
+    return len(units) > 1 and all(map(UNIT.fullmatch, units))
+
+
+def _check_row_names(line: int, names: list[str], below: list[Record], quoted: bool) -> None:
+    """R's write.table gives its row names no heading. Any other short header has lost a name."""
+    firsts = [cells[0] for _, cells in below if len(cells) > len(names)]
+    numbered = len(names) > 1 and len(firsts) > 1 and counts_up(firsts)
+    if not (quoted or numbered or not all(map(is_numeric, firsts))):
+        raise _mismatch(line, len(names), len(names) + 1)
+
+
+def _mismatch(line: int, names: int, width: int) -> InputError:
+    return InputError(
+        f"line {line} names {names} column{'s' * (names != 1)}, but the rows have {width}; "
+        f"name every column, give --separator, or pass over a title with --skip {line}"
+    )
+
+
+def _numbers_are_names(line: int, cells: list[str], below: list[Record]) -> bool:
+    """Say whether a first line of numbers is a header: years, or pandas' 0, 1, 2, ..."""
+    rows = [row for _, row in below if len(row) == len(cells)]
+    if not rows:
+        return False
+    firsts = [row[0] for row in rows]
+    if not cells[0] and all(cells[1:]) and all(firsts):  # The corner above row names is blank.
+        if not any(map(is_numeric, firsts)) or (len(firsts) > 1 and counts_up(firsts)):
+            return True
+        if cells[1] == "0" and counts_up(cells[1:]):
+            return True
+    places = [j for j, cell in enumerate(cells) if is_number(cell)]
+    if len(places) < 2 or not all(cells[j].isdecimal() and len(cells[j]) < 7 for j in places):
+        return False
+    numbers = [int(cells[j]) for j in places]
+    under = [row[j] for row in rows for j in places]
+    steps = {b - a for a, b in pairwise(numbers)}
+    if min(steps) > 0 and numbers[0] >= 1800 and numbers[-1] <= 2100:
+        if not any(
+            cell.isdecimal() and len(cell) == 4 and "1700" < cell < "2200" for cell in under
+        ):
+            return True
+        doubtful = len(steps) == 1
+    elif cells == [str(j) for j in range(len(cells))]:
+        if len(rows) > 1 and not any(cell.lstrip("-").isdecimal() for cell in under):
+            return True
+        doubtful = len(cells) > 2
+    else:  # Evenly spaced wavelengths or hours.
+        doubtful = len(numbers) > 5 and len(steps) == 1 and min(steps) > 0
+    if doubtful:
+        raise InputError(
+            f"line {line} ({', '.join(cells[:4])}{', ...' * (len(cells) > 4)}) may be the names of "
+            "the columns or a row of data; say which with --header or --no-header"
+        )
+    return False

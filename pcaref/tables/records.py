@@ -1,0 +1,123 @@
+"""Split text into records: the cells of one row, with the number of its line."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import IO
+
+from pcaref import limits
+from pcaref.errors import InputError, LimitError
+from pcaref.tables.cells import is_number, is_numeric, quote
+
+Record = tuple[int, list[str]]
+
+SEPARATORS = {"tab": "\t", "\\t": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
+
+
+class Records:
+    """The records of a text, from the top each time that they are iterated. None is blank."""
+
+    def __init__(self, text: IO[str], separator: str | None, skip: int, width: int = 0) -> None:
+        self.text, self.skip = text, skip
+        self.width = width  # A sheet leaves out the empty cells that end a row.
+        sample = [line[:2000] for line in islice(filter(str.strip, self._lines()), 200)]
+        self.separator = SEPARATORS.get(separator or "", separator) or find_separator(sample)
+        if len(self.separator) != 1 or self.separator in '"\r\n':
+            raise InputError(f"the separator {quote(self.separator)} is not one, such as ; or tab")
+        self.quotes_first_cell = bool(sample) and sample[-1].startswith('"')
+        self.aligned_width = usual_width(map(_words, sample)) if self.separator == " " else 0
+
+    def _lines(self) -> Iterator[str]:
+        self.text.seek(0)
+        first = self.text.readline().removeprefix("\ufeff")
+        return islice(chain([first], iter(self.text.readline, "")), self.skip, None)
+
+    def __iter__(self) -> Iterator[Record]:
+        lines = self._lines()
+        if self.separator == " ":
+            lines = (single_spaced(line, self.aligned_width) for line in lines)
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+        line = self.skip + 1
+        try:
+            for cells in reader:
+                if cells and (cells[0].strip() or "".join(cells).strip()):
+                    yield line, cells + [""] * (self.width - len(cells)) if self.width else cells
+                line = self.skip + reader.line_num + 1
+        except csv.Error as error:
+            if "field limit" in str(error):
+                raise LimitError(
+                    f"line {line} has a cell past the limit of {limits.CELL_LENGTH:,} characters, "
+                    "or a quote that is never closed"
+                ) from None
+            raise InputError(f'line {line} has a stray or unclosed quote ("); remove it') from None
+
+
+def usual_width(rows: Iterable[list[str]]) -> int:
+    """Return how many cells most rows of numbers have, or 0 if there is no number."""
+    rows = list(rows)
+    numeric = Counter(len(cells) for cells in rows if any(map(is_numeric, cells)))
+    every = Counter(map(len, rows))
+    return max(numeric, key=lambda width: (numeric[width], every[width]), default=0)
+
+
+def _words(line: str) -> list[str]:
+    return _split(single_spaced(line, 0), " ")
+
+
+def _split(line: str, separator: str) -> list[str]:
+    with suppress(csv.Error):
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    return []
+
+
+def single_spaced(line: str, width: int) -> str:
+    """Prepare a line of aligned columns for splitting at spaces.
+
+    Where a line has too many words, a name with a space in it is told by the wider gaps around it.
+
+    >>> single_spaced("New York   11.1  254", 3)
+    '"New York" "11.1" "254"'
+    """
+    line = line.strip()
+    if width and '"' not in line and len(line.split()) > width:
+        cells = re.split(r"\s\s+|\t", line)
+        short_header = len(cells) == width - 1 > 1 and not any(map(is_number, cells))
+        if (len(cells) == width or short_header) and not any(map(_is_run_of_numbers, cells)):
+            return " ".join(f'"{cell}"' for cell in cells)
+    return line.replace("\t", " ")
+
+
+def _is_run_of_numbers(cell: str) -> bool:
+    words = cell.split()
+    return len(words) > 1 and all(map(is_number, words[-2:]))
+
+
+def find_separator(lines: list[str]) -> str:
+    """Return the separator that leaves the most digits inside numbers.
+
+    Spaces come last, because labels have them too.
+
+    >>> [find_separator([line]) for line in ("1,5;2,5", "Plot 1,5,2", "1,5  2,5", "1,5")]
+    [';', ',', ' ', ',']
+    """
+    if lines and (hint := re.fullmatch(r"sep=(.)\n", lines[0])):  # Excel's own convention.
+        return hint[1]
+    lines = lines[len(lines) // 2 :][-10:]  # Titles are at the top.
+
+    def cells(separator: str) -> list[str]:
+        return [cell for line in lines for cell in _split(line, separator)]
+
+    def merit(separator: str) -> tuple[int, int]:
+        numbers = "".join(filter(is_numeric, cells(separator)))
+        return sum(map(str.isdigit, numbers)), sum(separator in line.strip() for line in lines)
+
+    best = max("\t;,|", key=merit)
+    words = [word for line in lines for word in _words(line)]
+    digits, lines_split = merit(best)
+    if not (digits and lines_split):
+        return " " if len(words) > len(lines) and any(map(is_numeric, words)) else best
+    torn = any(_is_run_of_numbers(cell) and not is_number(cell) for cell in cells(best))
+    return " " if torn and all(is_number(word) for word in words if best in word) else best

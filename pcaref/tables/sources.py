@@ -1,0 +1,143 @@
+"""Turn whatever holds a table into a file that can be read more than once, and decode it."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import IO
+
+from pcaref import limits
+from pcaref.errors import InputError
+
+Source = str | os.PathLike[str] | IO[str] | IO[bytes]
+
+EXAMPLES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data")
+BLOCK = 1 << 18
+
+# The Unicode encodings and the Windows code pages. Left to choose among all that Python knows,
+# a detector takes a table with one accent in it for some rare script.
+ENCODINGS = [
+    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp874", "cp932", "gbk", "cp949"),
+    *("cp950", *(f"cp{page}" for page in range(1250, 1259))),
+]
+
+
+def is_typed(source: Source) -> bool:
+    """Say whether `source` is the data itself, and not the name of a file.
+
+    >>> is_typed("1,2; 3,4"), is_typed("[[1, 2], [3, 4]]"), is_typed("results (2); new.csv")
+    (True, True, False)
+    """
+    if not isinstance(source, str) or os.path.exists(source):
+        return False
+    if "\n" in source:
+        return True
+    return bool(re.search(r"[;,\[({]|^[-\d. ]+ ", source)) and not re.search(
+        r"\.[a-zA-Z]+$", source
+    )
+
+
+def typed_lines(text: str) -> str:
+    """Give each row of typed data a line.
+
+    >>> typed_lines("1,2; 3,4").splitlines(), typed_lines("[[1, 2], [3, 4]]").splitlines()
+    (['1,2', ' 3,4'], ['1, 2', '3, 4'])
+    """
+    text = text.strip()
+    if text.startswith(("[", "(", "{")):
+        text = re.sub(r"[\])}][\s,;]*[\[({]", "\n", text)
+        return text.strip("[](){}, \t\r\n").replace(";", "\n")
+    return text if "\n" in text else text.replace(";", "\n")
+
+
+def name_of(source: Source) -> str:
+    """Return what messages call `source`."""
+    if source == "-":
+        return "standard input"
+    if is_typed(source):
+        return "typed data"
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else "the table"
+
+
+def path_of(source: str | os.PathLike[str]) -> str:
+    """Return the path of a file, or of an example such as "example:iris"."""
+    if not (isinstance(source, str) and source.startswith("example:")):
+        return os.fspath(source)
+    known = sorted(f"example:{name[:-4]}" for name in os.listdir(EXAMPLES) if name.endswith(".csv"))
+    if source not in known:
+        raise InputError(f"there is no such example; choose {' or '.join(known)}")
+    return os.path.join(EXAMPLES, source.removeprefix("example:") + ".csv")
+
+
+def open_source(source: Source, stack: ExitStack) -> tuple[IO[bytes], str | None]:
+    """Return the bytes of `source` in a seekable file, and their encoding if it is known."""
+    if isinstance(source, str) and is_typed(source):
+        source = io.StringIO(typed_lines(source))
+    elif source == "-":
+        if sys.stdin is None or sys.stdin.isatty():
+            raise InputError("nothing is piped in; give the name of a file")
+        source = sys.stdin.buffer
+    elif isinstance(source, str | os.PathLike):
+        try:
+            source = stack.enter_context(open(path_of(source), "rb"))  # noqa: SIM115
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror}") from None
+        if source.seekable():
+            return source, None
+    elif not hasattr(source, "read"):
+        raise InputError(f"expected a path, text or an open file, not {type(source).__name__}")
+    copy = scratch_file(stack)
+    copy.writelines(blocks(source))
+    copy.seek(0)
+    return copy, "utf_8" if isinstance(source.read(0), str) else None
+
+
+def scratch_file(stack: ExitStack) -> IO[bytes]:
+    """Return a nameless file on disk, which lasts as long as `stack`."""
+    from tempfile import TemporaryFile
+
+    return stack.enter_context(TemporaryFile())
+
+
+def blocks(file: IO[str] | IO[bytes]) -> Iterator[bytes]:
+    """Yield the content of `file` in blocks, and refuse a line that never ends."""
+    unbroken = 0
+    while piece := file.read(BLOCK):
+        block = piece.encode(errors="replace") if isinstance(piece, str) else piece
+        unbroken = 0 if b"\n" in block or b"\r" in block else unbroken + len(block)
+        limits.require(unbroken, limits.LINE_LENGTH, "bytes in one line", "is this a table?")
+        yield block
+
+
+def telling_sample(file: IO[bytes]) -> bytes:
+    """Return the first block that is more than ASCII, or else the first block.
+
+    A large file may have its only accent in its last row, and cannot be held in memory.
+    """
+    sample = before = b""
+    for block in blocks(file):
+        if not sample or (sample.isascii() and not block.isascii()):
+            sample = before + block
+            if len(block) == BLOCK:  # Cut after a space, sign or line end, not inside a character.
+                ends = range(len(sample), 0, -4)
+                sample = sample[: next((end for end in ends if sample[end - 1] < 0x30), None)]
+        before = block if block.isascii() else b""
+    return sample
+
+
+def decode(file: IO[bytes], encoding: str | None) -> IO[str]:
+    """Return `file` as text, with any line end read as a newline."""
+    sample = telling_sample(file)
+    if encoding is None:
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(sample, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+        if match is None:
+            raise InputError("this is not text; save it as CSV or .xlsx, or give --encoding")
+        encoding = match.encoding
+    try:
+        return io.TextIOWrapper(file, encoding)
+    except LookupError:
+        raise InputError(f"{encoding!r} is not an encoding; try utf-8 or cp1252") from None

@@ -1,0 +1,55 @@
+"""The rows of a table, with their names and labels."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+Number = int | Decimal | Fraction
+
+
+class Table:
+    """Exact numbers that iterate as rows, so that a table goes wherever rows do.
+
+    Attributes:
+        rows: One tuple for each observation, of `int`, `Decimal` or `Fraction`.
+        columns: The names of the variables: x1, x2, ... where the file gives none.
+        row_names: The row names of R or the index of pandas, or None.
+        labels: The other columns, as text, by name. Those chosen with `label=` come first.
+        notes: What the reader skipped or decided, a sentence each.
+    """
+
+    def __init__(
+        self,
+        rows: list[tuple[Number, ...]],
+        columns: list[str],
+        row_names: list[str] | None = None,
+        labels: dict[str, list[str]] | None = None,
+        notes: Sequence[str] = (),
+        chosen: str | None = None,
+    ) -> None:
+        self.rows = rows
+        self.columns = columns
+        self.row_names = row_names
+        self.labels = labels or {}
+        self.notes = list(notes)
+        self._chosen = chosen
+
+    @property
+    def groups(self) -> list[str] | None:
+        """The class of each row: the chosen label, or else the one that has the fewest classes."""
+        if self._chosen:
+            return self.labels[self._chosen]
+        repeating = [label for label in self.labels.values() if 1 < len(set(label)) < len(label)]
+        return min(repeating, key=lambda label: len(set(label)), default=None)
+
+    def __iter__(self) -> Iterator[tuple[Number, ...]]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: int) -> tuple[Number, ...]:
+        return self.rows[index]
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self)} rows: columns {self.columns}, labels {list(self.labels)}>"

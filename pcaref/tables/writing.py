@@ -1,0 +1,100 @@
+"""Write files that appear whole or not at all, and never in place of the input."""
+
+import codecs
+import csv
+import os
+import re
+import stat
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import IO
+
+from pcaref.errors import InputError
+from pcaref.tables.cells import DECIMALS
+from pcaref.tables.sources import Source, is_typed, path_of
+
+Path = str | os.PathLike[str]
+
+
+def check_output(path: Path, *inputs: Source) -> None:
+    """Refuse a `path` that cannot be written, or that is one of `inputs` under any name."""
+    if path == "-":
+        return
+    folder = os.path.dirname(os.path.realpath(path))
+    if os.path.isdir(path) or not os.path.basename(path):
+        raise InputError(f"cannot write {os.fspath(path)!r}: give the name of a file, not a folder")
+    if not os.path.isdir(folder):
+        raise InputError(f"cannot write {os.fspath(path)}: its folder does not exist")
+    if not os.path.isfile(path):
+        return
+    if not os.access(path, os.W_OK):
+        raise InputError(f"cannot write {os.fspath(path)}: it is read-only")
+    for source in inputs:
+        if isinstance(source, str | os.PathLike) and not is_typed(source):
+            same = False
+            with suppress(OSError):  # The reader reports an input that is not there.
+                status = os.fstat(0) if source == "-" else os.stat(path_of(source))
+                same = os.path.samestat(status, os.stat(path))
+            if same:
+                raise InputError(f"{os.fspath(path)} is the input; give the output another name")
+
+
+@contextmanager
+def whole_file(path: Path, *inputs: Source) -> Iterator[IO[bytes]]:
+    """Open a binary file that takes its place at `path` only if the block ends without error.
+
+    "-" is standard output. A `path` that is one of `inputs` is refused.
+    """
+    check_output(path, *inputs)
+    if path == "-":
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        return
+    if os.path.exists(path) and not os.path.isfile(path):  # A pipe or a device cannot be replaced.
+        with open(path, "wb") as file:
+            yield file
+        return
+    target = os.path.realpath(path)
+    draft = os.path.join(os.path.dirname(target), f".pcaref-{os.urandom(6).hex()}.part")
+    try:
+        with open(draft, "xb") as file:
+            with suppress(FileNotFoundError):
+                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    except OSError as error:
+        raise InputError(f"cannot write {os.fspath(path)}: {error.strerror or error}") from None
+    finally:
+        with suppress(OSError):
+            os.remove(draft)
+
+
+def as_text(label: str) -> str:
+    """Return `label` so that a spreadsheet shows it, and does not run it as a formula.
+
+    >>> as_text("=1+1"), as_text("-3"), as_text("setosa")
+    ("'=1+1", '-3', 'setosa')
+    """
+    risky = re.match(r"\s*[-=+@＝＋－＠]", label) and not DECIMALS["."].fullmatch(label)
+    return "'" + label if risky else label
+
+
+def write_table(
+    path: Path,
+    label_names: Sequence[str],
+    columns: Sequence[str],
+    rows: Iterable[tuple[Sequence[str], Iterable[object]]],
+    *inputs: Source,
+) -> None:
+    """Write CSV in UTF-8, or tab-separated text to a .tsv file. A row is (labels, numbers)."""
+    suffix = os.path.splitext(path)[1].lower()
+    if suffix in (".xlsx", ".xls", ".ods"):
+        raise InputError(f"cannot write {os.fspath(path)}: tables are written as .csv or .tsv")
+    with whole_file(path, *inputs) as file:
+        text = codecs.getwriter("utf-8")(file)
+        writer = csv.writer(text, delimiter="\t" if suffix == ".tsv" else ",", lineterminator="\n")
+        writer.writerow(map(as_text, [*label_names, *columns]))
+        writer.writerows([*map(as_text, labels), *numbers] for labels, numbers in rows)
