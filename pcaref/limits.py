@@ -8,7 +8,7 @@ COLUMNS = 100_000
 MATRIX_SIZE = 2_000
 """Columns for which a covariance or correlation matrix is formed."""
 
-SOLVER_SIZE = 400
+SOLVER_SIZE = 500
 """The smaller of rows and columns, for a solver that finds every eigenvalue."""
 
 EXACT_COLUMNS = 40
@@ -52,6 +52,12 @@ FIGURE_NESTING = 20
 
 FIGURE_EXPONENT = 400
 """The decimal exponent of a figure, in either direction, and any power written in it."""
+
+GENERATED_CELLS = 10_000_000
+"""Numbers in a table that `pcaref.testing` builds."""
+
+REPLY_BYTES = 16_000_000
+"""Bytes in one reply of a program that `conform` tests."""
 
 
 def require(size: int, limit: int, what: str, cure: str) -> None:
