@@ -5,11 +5,14 @@ the exit status. Only the one that is asked for is imported.
 """
 
 import argparse
+import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from pcaref import __version__
+from pcaref.cli.terminal import spell_out_what_cannot_be_shown
 from pcaref.errors import PcarefError
 
 COMMANDS = {
@@ -21,9 +24,34 @@ COMMANDS = {
 }
 
 
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141  # The last two are the shell's, 128 + signal.
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     words = list(sys.argv[1:] if argv is None else argv)
+    spell_out_what_cannot_be_shown()
+    try:
+        try:
+            return _run(words)
+        finally:
+            _flush()
+    except BrokenPipeError:  # The reader, such as `head`, has seen all that it wants.
+        return PIPE_CLOSED
+    except KeyboardInterrupt:
+        message, status = "interrupted", INTERRUPTED
+    except PcarefError as error:
+        message, status = str(error), BAD_INPUT
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        message, status = f"{place}{error.strerror or error}", BAD_INPUT
+    except MemoryError:
+        message, status = "out of memory; try fewer rows or columns", BAD_INPUT
+    print(f"{' '.join(['pcaref', *words[:1]])}: {message}", file=sys.stderr)
+    return status
+
+
+def _run(words: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="pcaref", description="PCA, right beyond doubt.")
     parser.add_argument("--version", action="version", version=f"pcaref {__version__}")
     commands = parser.add_subparsers(dest="subcommand", metavar="COMMAND", required=True)
@@ -32,9 +60,20 @@ def main(argv: Sequence[str] | None = None) -> int:
         if words[:1] == [name]:
             command = import_module(f"pcaref.cli.{name}")
             command.add_arguments(subparser)
+    if not words:
+        parser.print_help(sys.stderr)
+        return BAD_INPUT
+    # Typed data such as -3,-3;1,1 would be taken for an option, but not after a space.
+    words = [f" {word}" if re.match(r"-[\d.].*[,;]", word) else word for word in words]
     arguments = parser.parse_args(words)
+    return int(command.run(arguments))
+
+
+def _flush() -> None:
+    """Write out what is pending. If that fails, drop it, or Python would try again as it exits."""
     try:
-        return int(command.run(arguments))
-    except PcarefError as error:
-        print(f"pcaref {arguments.subcommand}: {error}", file=sys.stderr)
-        return 2
+        if sys.stdout is not None:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from pcaref.errors import InputError
 from pcaref.tables.cells import Kind, kind, quote
-from pcaref.tables.header import Header
+from pcaref.tables.header import Header, counts_up
 from pcaref.tables.options import Options, Selection
 
-IDENTIFIER = re.compile(r"(?:.*[ _.])?id|index|#|no\.?|obs|row(?:names?)?|unnamed: \d+", re.I)
+IDENTIFIER = re.compile(r"(?:.*[ _.])?id|#|rownames|unnamed: \d+", re.I)
+COUNTER = re.compile(r"index|no\.?|nr\.?|obs|observation|row|sample|case", re.I)
 DATE_NAME = re.compile(r"(?:.*[ _.])?(?:date|datetime|timestamp)", re.I)
 MONTH = re.compile(r"(?:0?[1-9]|1[0-2])/(?:19|20)\d\d|(?:19|20)\d\d/\d\d?|\d\d/\d\d")
 
@@ -38,25 +39,27 @@ def choose_columns(header: Header, sample: list[list[str]], options: Options) ->
     )
     if both := set(chosen) & set(labelled):
         raise InputError(f"column {quote(names[min(both)])} is in both --columns and --label")
-    first = filled[0]
+    first = min(filled, default=0)
     unnamed = header.line is not None and not given[first] and first not in chosen + labelled
     row_names = first if unnamed else None
     skipped = {*excluded, *labelled, row_names}
     free = [j for j in filled if j not in skipped]
-    parts = {j: _is_variable(given[j], cells[j], j == first) for j in free}
+    parts = {j: _is_variable(given[j], cells[j], j == free[0]) for j in free}
     variables = [j for j in chosen if j not in skipped] if chosen else [j for j in free if parts[j]]
     if not variables:
         raise InputError(f"no column of numbers is left among {listing(names)}")
     taken = set(variables)
     labels = labelled + [j for j in free if not parts[j] and j not in taken]
     empty = [j for j, name in enumerate(given) if name and not cells[j] and j not in skipped]
-    needed = 1 + max(filled[-1], *variables, *labels)
+    needed = 1 + max(filled + variables + labels)
     return Columns(names, variables, labels, row_names, empty, needed)
 
 
 def _is_variable(name: str, cells: list[str], is_first: bool) -> bool:
     """Say whether a column is meant to hold numbers. If so, any other cell in it is an error."""
     if is_first and IDENTIFIER.fullmatch(name) and all(map(str.isdecimal, cells)):
+        return False
+    if is_first and COUNTER.fullmatch(name) and cells[0] in ("0", "1") and counts_up(cells):
         return False
     if DATE_NAME.fullmatch(name) and all(re.match(r"\d{5}", cell) for cell in cells):
         return False  # 20240131, or a count of days or seconds.

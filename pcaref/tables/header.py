@@ -13,7 +13,7 @@ from pcaref.errors import InputError
 from pcaref.tables.cells import UNITS, Kind, is_number, is_numeric, kind
 from pcaref.tables.records import Record, usual_width
 
-RULE = re.compile(r"[-=:+|_ ]*(?:---|===)[-=:+|_ ]*")
+RULE = re.compile(r"[-=:+|_ ]*(?:---|===)[-=:+|_ ]*|```\w*")
 UNIT = re.compile(rf"{UNITS}|\[\D+\]|\(\D+\)")
 
 
@@ -45,7 +45,9 @@ def find_header(head: list[Record], header: bool | None, spaced: bool, quoted: b
         return full and 2 * sum(is_value(cells[j]) for j in measures) > len(measures)
 
     def names_in(cells: list[str]) -> list[str] | None:
-        if is_comment(cells):  # numpy.savetxt writes its header as a comment.
+        if is_comment(cells) and (
+            spaced or cells[0] != "#"
+        ):  # numpy.savetxt writes its header as a comment.
             cells = [cells[0].lstrip("# "), *cells[1:]] if cells[0] != "#" else cells[1:]
             cells = cells if len(cells) == width else []
         elif len(cells) == width - 1 and width - 1 in measures:
@@ -57,6 +59,8 @@ def find_header(head: list[Record], header: bool | None, spaced: bool, quoted: b
 
     first = next((i for i, (_, cells) in enumerate(head) if is_data(cells)), len(head))
     found = [i for i in range(first) if names_in(head[i][1])] if header is not False else []
+    if found and width == 2 and not quoted and _stands_apart(head[found[-1] :]):
+        found = []
     if found:
         at = found.pop()
         while found and head[found[-1]][0] == head[at][0] - 1 and all(head[found[-1]][1][1:]):
@@ -104,6 +108,11 @@ def _is_title(cells: list[str], width: int, header: bool | None) -> bool:
     return not any(cells[1:]) and (width > 1 or header is not False)
 
 
+def _stands_apart(records: list[Record]) -> bool:
+    """Say whether a blank line comes after the first record, as after a title."""
+    return len(records) > 1 and records[1][0] > records[0][0] + 1 and len(records[0][1]) == 1
+
+
 def _holds_units(cells: list[str]) -> bool:
     units = [cell for cell in cells if cell not in ("", "-")]
     return len(units) > 1 and all(map(UNIT.fullmatch, units))
@@ -131,7 +140,7 @@ def _numbers_are_names(line: int, cells: list[str], below: list[Record]) -> bool
         return False
     firsts = [row[0] for row in rows]
     if not cells[0] and all(cells[1:]) and all(firsts):  # The corner above row names is blank.
-        if not any(map(is_numeric, firsts)) or (len(firsts) > 1 and counts_up(firsts)):
+        if not any(map(is_numeric, firsts)) or (firsts[0] in ("0", "1") and counts_up(firsts)):
             return True
         if cells[1] == "0" and counts_up(cells[1:]):
             return True

@@ -10,6 +10,7 @@ from fractions import Fraction
 from itertools import islice, repeat
 from math import lcm
 from operator import mul
+from typing import cast
 
 from pcaref import limits
 from pcaref.errors import InputError, LimitError
@@ -128,5 +129,5 @@ def as_integers(column: Sequence[Number]) -> tuple[list[int], int]:
         return [top * (common // bottom) for top, bottom in ratios], common
     with decimal.localcontext(UNROUNDED):
         # An unrounded sum has as many decimal places as its longest term.
-        places = -int(sum(column, Decimal(0)).as_tuple().exponent)
+        places = -int(cast(Decimal, sum(column, Decimal(0))).as_tuple().exponent)
         return list(map(int, map(mul, column, repeat(Decimal(1).scaleb(places))))), 10**places

@@ -125,7 +125,7 @@ class TableFile:
             records = Records(text, ",", options.skip, width)
         else:
             file.seek(0)
-            text, self._notes = sources.decode(file, encoding or options.encoding), []
+            text, self._notes = sources.decode(file, encoding or options.encoding)
             records = Records(text, options.separator, options.skip)
         self._text: IO[str] = stack.enter_context(text)
         self._layout = layout = Layout(records, options)

@@ -15,6 +15,7 @@ from pcaref.tables.cells import is_number, is_numeric, quote
 Record = tuple[int, list[str]]
 
 SEPARATORS = {"tab": "\t", "\\t": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
+QUOTED_NAME = re.compile(r'"[^"]*"(?:\W"[^"]*")*\W[^"]')  # As R writes: numbers have no quotes.
 
 
 class Records:
@@ -27,7 +28,7 @@ class Records:
         self.separator = SEPARATORS.get(separator or "", separator) or find_separator(sample)
         if len(self.separator) != 1 or self.separator in '"\r\n':
             raise InputError(f"the separator {quote(self.separator)} is not one, such as ; or tab")
-        self.quotes_first_cell = bool(sample) and sample[-1].startswith('"')
+        self.quotes_first_cell = bool(sample) and bool(QUOTED_NAME.match(sample[-1]))
         self.aligned_width = usual_width(map(_words, sample)) if self.separator == " " else 0
 
     def _lines(self) -> Iterator[str]:
@@ -76,16 +77,23 @@ def _split(line: str, separator: str) -> list[str]:
 def single_spaced(line: str, width: int) -> str:
     """Prepare a line of aligned columns for splitting at spaces.
 
-    Where a line has too many words, a name with a space in it is told by the wider gaps around it.
+    Where a line has too many words, some are the parts of a name. Wider gaps show which.
 
-    >>> single_spaced("New York   11.1  254", 3)
+    >>> single_spaced("New York   11.1 254", 3)
     '"New York" "11.1" "254"'
     """
     line = line.strip()
-    if width and '"' not in line and len(line.split()) > width:
+    words = line.split()
+    if 1 < width < len(words) and '"' not in line:
         cells = re.split(r"\s\s+|\t", line)
-        short_header = len(cells) == width - 1 > 1 and not any(map(is_number, cells))
-        if (len(cells) == width or short_header) and not any(map(_is_run_of_numbers, cells)):
+        fits = len(cells) == width and not any(map(_is_run_of_numbers, cells))
+        if not any(map(is_numeric, words)):  # A header, which may have no name for the row names.
+            fits |= len(cells) == width - 1 > 1
+        elif not fits and not is_numeric(words[0]):  # A row that starts with its name.
+            name, rest = words[: 1 - width], words[1 - width :]
+            fits = cells[0].split() == name or not any(map(is_numeric, name))
+            cells = [" ".join(name), *rest]
+        if fits:
             return " ".join(f'"{cell}"' for cell in cells)
     return line.replace("\t", " ")
 
@@ -105,19 +113,25 @@ def find_separator(lines: list[str]) -> str:
     """
     if lines and (hint := re.fullmatch(r"sep=(.)\n", lines[0])):  # Excel's own convention.
         return hint[1]
-    lines = lines[len(lines) // 2 :][-10:]  # Titles are at the top.
+    lines = lines[-20:]  # Titles are at the top.
 
     def cells(separator: str) -> list[str]:
         return [cell for line in lines for cell in _split(line, separator)]
 
-    def merit(separator: str) -> tuple[int, int]:
-        numbers = "".join(filter(is_numeric, cells(separator)))
-        return sum(map(str.isdigit, numbers)), sum(separator in line.strip() for line in lines)
+    def digits_read(separator: str) -> int:
+        return sum(map(str.isdigit, "".join(filter(is_number, cells(separator)))))
 
-    best = max("\t;,|", key=merit)
+    def splits(separator: str) -> bool:
+        return 2 * sum(separator in line.strip() for line in lines) >= len(lines)
+
+    best = max(filter(splits, "\t;,|"), key=digits_read, default=",")
     words = [word for line in lines for word in _words(line)]
-    digits, lines_split = merit(best)
-    if not (digits and lines_split):
-        return " " if len(words) > len(lines) and any(map(is_numeric, words)) else best
+    if not (splits(best) and any(map(is_numeric, cells(best)))):
+        spaced = sum(any(map(is_numeric, row)) and len(row) > 1 for row in map(_words, lines))
+        return (
+            " "
+            if spaced > sum(is_numeric(line) and " " not in line.strip() for line in lines)
+            else best
+        )
     torn = any(_is_run_of_numbers(cell) and not is_number(cell) for cell in cells(best))
     return " " if torn and all(is_number(word) for word in words if best in word) else best

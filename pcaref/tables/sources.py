@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
-from typing import IO
+from typing import IO, Any
 
 from pcaref import limits
 from pcaref.errors import InputError
@@ -16,12 +16,15 @@ Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 EXAMPLES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data")
 BLOCK = 1 << 18
 
-# The Unicode encodings and the Windows code pages. Left to choose among all that Python knows,
-# a detector takes a table with one accent in it for some rare script.
-ENCODINGS = [
-    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp874", "cp932", "gbk", "cp949"),
-    *("cp950", *(f"cp{page}" for page in range(1250, 1259))),
-]
+# A table has too few words to tell one code page from another, and its signs and digits look like
+# a wrong decoding to a detector made for prose. So it gets few choices, and next to no prose.
+DETECTION: dict[str, Any] = {
+    "cp_isolation": ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"],
+    "preemptive_behaviour": False,
+    "steps": 1,
+    "chunk_size": 1,
+    "threshold": 100,
+}
 
 
 def is_typed(source: Source) -> bool:
@@ -120,24 +123,30 @@ def telling_sample(file: IO[bytes]) -> bytes:
     for block in blocks(file):
         if not sample or (sample.isascii() and not block.isascii()):
             sample = before + block
-            if len(block) == BLOCK:  # Cut after a space, sign or line end, not inside a character.
-                ends = range(len(sample), 0, -4)
-                sample = sample[: next((end for end in ends if sample[end - 1] < 0x30), None)]
+            if len(block) == BLOCK:  # End on a whole character, be it of 1, 2 or 4 bytes.
+                end = 1 + max(map(sample.rfind, b"\n\r,;\t "))
+                sample = sample[:end] + bytes(-end % 4)
         before = block if block.isascii() else b""
     return sample
 
 
-def decode(file: IO[bytes], encoding: str | None) -> IO[str]:
-    """Return `file` as text, with any line end read as a newline."""
-    sample = telling_sample(file)
+def decode(file: IO[bytes], encoding: str | None) -> tuple[IO[str], list[str]]:
+    """Return `file` as text, with any line end read as a newline, and a note on a guess."""
+    sample, notes = telling_sample(file), []
     if encoding is None:
         from charset_normalizer import from_bytes
 
-        match = from_bytes(sample, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-        if match is None:
-            raise InputError("this is not text; save it as CSV or .xlsx, or give --encoding")
-        encoding = match.encoding
+        match = from_bytes(sample, **DETECTION).best()
+        encoding = match.encoding if match else "utf_8"
+        if not encoding.startswith("utf"):
+            notes.append(f"Read the text as {encoding}; if names look wrong, give --encoding.")
     try:
-        return io.TextIOWrapper(file, encoding)
+        start = sample[:2000].decode(encoding, "replace")
+        text = io.TextIOWrapper(file, encoding)
     except LookupError:
         raise InputError(f"{encoding!r} is not an encoding; try utf-8 or cp1252") from None
+    if 20 * len(re.findall(r"[\0-\x08\x0e-\x1a]", start)) > len(start) + 20:
+        raise InputError(
+            "this is not text; save it as CSV or .xlsx, or give an --encoding such as utf-16-le"
+        )
+    return text, notes
