@@ -1,0 +1,96 @@
+"""A claim with its verdicts, and what later steps can take from it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+
+from pcaref.claims.arithmetic import NEGLIGIBLE, ONE, dot, largest, length, quotient
+from pcaref.claims.judge import Cell, Line, Mark, Verdict
+from pcaref.claims.routes import decimal_places
+from pcaref.claims.sheet import Claim
+from pcaref.claims.working import Carried, Route
+
+ABOUT_UNIT = Decimal("0.0101")
+"""A vector whose length is this near to 1 is meant as a unit vector."""
+
+
+@dataclass(frozen=True, eq=False)
+class Marked:
+    """A marked claim. `mistake` is a route that reproduces what is wrong with it as a whole."""
+
+    claim: Claim
+    lines: Sequence[Line]
+    causes: Mapping[Cell, str] = field(default_factory=dict)
+    mistake: Route | None = None
+    one_cause: bool = False
+
+    @cached_property
+    def marks(self) -> dict[Cell, Mark]:
+        cells = ((line.reading.cells, line.marks) for line in self.lines)
+        return dict(sorted((at[i], mark) for at, marks in cells for i, mark in marks.items()))
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return max(line.verdict for line in self.lines)
+
+    @cached_property
+    def size(self) -> Decimal:
+        """The largest true value."""
+        return largest(x for line in self.lines for x in line.true)
+
+    def cells(self, verdict: Verdict) -> list[Cell]:
+        return [cell for cell, mark in self.marks.items() if mark.verdict == verdict]
+
+    @property
+    def slips(self) -> int:
+        """How many separate things went wrong."""
+        wrong = self.cells(Verdict.WRONG)
+        if not self.one_cause:
+            return len(wrong)
+        return len({self.causes.get(cell, cell) for cell in wrong})
+
+    @cached_property
+    def versions(self) -> list[Carried]:
+        """The ways to carry this claim forward; none if its figures are the truth itself."""
+        return list(self._versions())
+
+    def _versions(self) -> Iterator[Carried]:
+        name = self.claim.name
+        sound: dict[Cell, Decimal] = {}
+        faulty: dict[Cell, Decimal] = {}
+        for line in self.lines:
+            factor = _printed_length(line) if name == "components" else line.reading.factor
+            for i, mark in line.marks.items():
+                entries = faulty if mark.verdict >= Verdict.INHERITED else sound
+                entries[line.reading.slots[i]] = quotient(mark.figure.value, factor)
+        if name in ("covariance", "correlation"):  # One triangle stands for both.
+            faulty = {(j, i): x for (i, j), x in faulty.items()} | faulty
+            sound = {(j, i): x for (i, j), x in sound.items()} | sound
+        directions = {
+            line.reading.component: line.reading.direction
+            for line in self.lines
+            if line.reading.component is not None and line.marks
+        }
+        # Figures that were left out are rounded like the rest, if the rest are as they are used.
+        as_used = all(line.reading.factor == 1 and not line.reading.strain for line in self.lines)
+        places = decimal_places(self.claim) if as_used else None
+        if faulty:
+            yield Carried(name, sound | faulty, places, True, directions)
+            yield Carried(name, faulty, None, True, directions)
+        errors = (
+            m.figure.value - m.true for m in self.marks.values() if m.verdict <= Verdict.DRIFT
+        )
+        if largest(errors) > self.size * NEGLIGIBLE:
+            yield Carried(name, sound, places, False, directions)
+
+
+def _printed_length(line: Line) -> Decimal:
+    """Return what a source must divide a component by before using it: 1 if it is meant as unit."""
+    if not line.reading.strain:
+        return ONE
+    if len(line.marks) < len(line.true):
+        return length(line.true)
+    values = [mark.figure.value for mark in line.marks.values()]
+    rounding = dot(map(abs, values), (mark.figure.slack for mark in line.marks.values()))
+    return ONE if abs(length(values) - 1) <= max(ABOUT_UNIT, rounding) else length(values)

@@ -1,0 +1,172 @@
+"""Read a calculation from the top, as a marker does, and narrow down its conventions on the way.
+
+A claim is wrong only if it is wrong under every set of conventions that the claims before it leave.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pcaref.claims import read_vectors, routes
+from pcaref.claims.arithmetic import ZERO
+from pcaref.claims.causes import diagnosed
+from pcaref.claims.conventions import Conventions, candidates
+from pcaref.claims.judge import Judge, Line, Verdict
+from pcaref.claims.marked import Marked
+from pcaref.claims.read_numbers import readings
+from pcaref.claims.sheet import Claim, Sheet
+from pcaref.claims.working import Calculator, Carried, Route, Working
+
+ASYMMETRIC = "the given matrix is not symmetric"
+
+
+@dataclass(frozen=True)
+class Script:
+    """The claims marked so far under one set of conventions.
+
+    `at_sight` has every claim marked against the truth alone, up to the end of the sheet.
+    """
+
+    truth: Working
+    at_sight: dict[Claim, Marked]
+    marked: tuple[Marked, ...] = ()
+
+    @property
+    def conventions(self) -> Conventions:
+        return self.truth.conventions
+
+    def then(self, marked: Marked) -> "Script":
+        return replace(self, marked=(*self.marked, marked))
+
+    def badness(self) -> tuple[int, int, int, int]:
+        """Return a key by which the kindest script comes first."""
+        wrong = sum(marked.verdict == Verdict.WRONG for marked in self.marked)
+        inherited, drift = (
+            sum(len(marked.cells(verdict)) for marked in self.marked)
+            for verdict in (Verdict.INHERITED, Verdict.DRIFT)
+        )
+        return wrong, sum(marked.slips for marked in self.marked), inherited, drift
+
+
+def mark_sheet(sheet: Sheet) -> list[Script]:
+    """Return the marked sheet under each set of conventions that suits it best."""
+    calculator = Calculator(sheet)
+    scripts = [_begin(calculator.along(Route(conventions))) for conventions in candidates(sheet)]
+    if flawless := [script for script in scripts if _is_flawless(script)]:
+        scripts = flawless
+    for claim in sheet.claims:
+        scripts = _survivors(scripts, claim)
+    least = min(script.badness() for script in scripts)
+    return [script for script in scripts if script.badness() == least]
+
+
+def mark_claim(claim: Claim, judge: Judge, earlier: Sequence[Marked]) -> Marked:
+    """Mark one claim under its kindest reading."""
+    if claim.name in read_vectors.NAMES:
+        return Marked(claim, read_vectors.mark_vectors(claim, judge, earlier))
+    return Marked(claim, [judge.best(readings(claim, judge.truth, earlier))])
+
+
+def _begin(truth: Working) -> Script:
+    script, given = Script(truth, {}), truth.sheet.given
+    if given:
+        marked = _symmetry(given, truth)
+        if marked.verdict == Verdict.WRONG:
+            return script.then(marked)
+    return script
+
+
+def _symmetry(given: Claim, truth: Working) -> Marked:
+    """Mark a given matrix against the half that is believed. No rounding makes it asymmetric."""
+    (line,) = mark_claim(given, Judge(given.name, truth), []).lines
+    marks = {
+        i: mark._replace(verdict=Verdict.WRONG) if mark.verdict else mark
+        for i, mark in line.marks.items()
+    }
+    marked = Marked(given, [Line(line.reading, line.true, marks)])
+    return replace(marked, causes=dict.fromkeys(marked.cells(Verdict.WRONG), ASYMMETRIC))
+
+
+def _at_sight(script: Script, claim: Claim) -> Marked:
+    """Mark a claim against the truth alone."""
+    if claim not in script.at_sight:
+        claims = script.truth.sheet.claims
+        earlier = [_at_sight(script, other) for other in claims[: claims.index(claim)]]
+        script.at_sight[claim] = mark_claim(claim, Judge(claim.name, script.truth), earlier)
+    return script.at_sight[claim]
+
+
+def _is_flawless(script: Script) -> bool:
+    claims = script.truth.sheet.claims
+    return all(_at_sight(script, claim).verdict == Verdict.RIGHT for claim in claims)
+
+
+def _survivors(scripts: Sequence[Script], claim: Claim) -> list[Script]:
+    """Mark one more claim, and keep the conventions that it leaves standing."""
+    given = scripts[0].truth.sheet.given
+    if given and (claim.name, claim.rows) == (given.name, given.rows):
+        # The given matrix, printed again, says nothing new.
+        return [
+            s if s.marked[:1] and s.marked[0].claim is given else s.then(_symmetry(claim, s.truth))
+            for s in scripts
+        ]
+    judges = [_judge(script, claim) for script in scripts]
+    results = [mark_claim(claim, judge, s.marked) for judge, s in zip(judges, scripts)]
+    if all(marked.verdict == Verdict.WRONG for marked in results):
+        distances = [sum((line.distance for line in marked.lines), ZERO) for marked in results]
+        for i, script in enumerate(scripts):
+            if distances[i] <= 10 * min(distances):
+                results[i] = mark_claim(claim, _guessing(judges[i], script, claim), script.marked)
+    if all(marked.verdict == Verdict.WRONG for marked in results):
+        fewest = min(marked.slips for marked in results)
+        results = [
+            diagnosed(marked, judge, script.marked, mark_claim)
+            if marked.slips == fewest or fewest > 2
+            else marked
+            for marked, judge, script in zip(results, judges, scripts)
+        ]
+    fewest = min(marked.slips for marked in results)
+    most = fewest + 1 if fewest else 0
+    return [script.then(marked) for script, marked in zip(scripts, results) if marked.slips <= most]
+
+
+def _judge(script: Script, claim: Claim) -> Judge:
+    """Return a judge who knows every route from the figures printed so far."""
+    truth, start = script.truth, script.truth.route
+    steps = routes.steps_to(claim.name, script.conventions, truth.sheet)
+    before = _versions([m for m in script.marked if m.claim.name != claim.name], steps, claim)
+    # A source may go in another order, as from singular values to eigenvalues. A later figure is
+    # trusted for that only if it is right, or two wrong figures could excuse each other.
+    later = truth.sheet.claims[truth.sheet.claims.index(claim) + 1 :]
+    ahead = [_at_sight(script, other) for other in later if other.name in set(steps) - {claim.name}]
+    sound = [marked for marked in ahead if marked.verdict == Verdict.RIGHT]
+    found = list(routes.carrying(start, before))
+    usual = found[0] if found else None
+    found += routes.carrying(start, _versions([*script.marked, *sound], steps, claim))
+    for marked in script.marked:
+        if marked.mistake:
+            found += [marked.mistake, replace(marked.mistake, carried=frozenset())]
+            found += [replace(marked.mistake, carried=usual.carried)] if usual else []
+    ordered = sorted(dict.fromkeys(found), key=lambda route: route.tainted)
+    return Judge(claim.name, truth, usual, ordered)
+
+
+def _versions(marked: Sequence[Marked], steps: Sequence[str], claim: Claim) -> list[list[Carried]]:
+    """Return the printings of each step: the one in the claim's own table, then the latest."""
+    likeliest = sorted(marked[::-1], key=lambda each: each.claim.table != claim.table)
+    by_step = (
+        [version for each in likeliest if each.claim.name == step for version in each.versions]
+        for step in steps
+    )
+    return [versions for versions in by_step if versions]
+
+
+def _guessing(judge: Judge, script: Script, claim: Claim) -> Judge:
+    """Return a judge who also tries rounding that the file does not show."""
+    sheet, start = script.truth.sheet, script.truth.route
+    used = (mark.route for marked in script.marked for mark in marked.marks.values())
+    return replace(
+        judge,
+        guesses=list(dict.fromkeys(routes.rounding_unseen(judge.usual or start, claim, sheet))),
+        jitters=routes.unrounding(start, claim, sheet),
+        proven=frozenset(r.places for r in used if r and (r.jitter or r.places is not None)),
+    )

@@ -1,0 +1,189 @@
+"""The mistakes of method that people make, each as a route that makes it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from itertools import product
+
+from pcaref.claims.arithmetic import ONE, ZERO, Grid, quotient, scaled, transposed
+from pcaref.claims.conventions import Conventions
+from pcaref.claims.marked import Marked
+from pcaref.claims.orders import sorted_orders
+from pcaref.claims.quantities import QUANTITIES, sources
+from pcaref.claims.sheet import DIVISORS
+from pcaref.claims.working import Route, Slip, Working
+
+TRANSPOSED = "rows of the eigenvector matrix taken for its columns"
+
+_DIVISOR_WORDS = {"n-1": "divisor n−1", "n": "divisor n", "none": "no divisor"}
+
+
+def mistakes(
+    marked: Marked, truth: Working, earlier: Sequence[Marked], starts: Sequence[Route]
+) -> Iterator[tuple[str, list[Route]]]:
+    """Yield each mistake that could lie behind a claim, made on each of the routes in `starts`."""
+    name = marked.claim.name
+    starts = [replace(start, mistaken=True) for start in starts]
+    for cause, slips in _slips(marked, truth, earlier):
+        yield cause, [replace(start, slips=slips) for start in starts]
+    for cause, conventions in _other_conventions(name, truth):
+        yield cause, [replace(start, conventions=conventions) for start in starts]
+
+
+def _other_conventions(name: str, truth: Working) -> Iterator[tuple[str, Conventions]]:
+    """What would be right, had the source not committed itself to something else."""
+    own, has_data = truth.conventions, bool(truth.sheet.data)
+    if name in ("mean", "centered"):
+        return
+    if has_data:
+        words = _DIVISOR_WORDS
+        for divisor in DIVISORS:
+            if name not in ("std", "standardized") and divisor != own.divisor:
+                cause = f"a wrong divisor: {words[divisor]} here, {words[own.divisor]} before"
+                yield cause, replace(own, divisor=divisor)
+            if (name == "std" or truth.standardizes) and divisor != own.std_divisor:
+                cause = f"a wrong divisor in the standard deviation: {words[divisor]} here"
+                yield cause, replace(own, std_divisor=divisor)
+        if own.center:
+            for center_std in True, False:
+                yield "mean not subtracted", replace(own, center=False, center_std=center_std)
+    if "covariance" not in sources(name) or name in ("std", "standardized", "correlation"):
+        return
+    if truth.standardizes:
+        yield "the data not standardised at this step", replace(own, matrix="covariance")
+    else:
+        cause = "the correlation matrix used here, the covariance before"
+        yield cause, replace(own, matrix="correlation")
+
+
+def _slips(
+    marked: Marked, truth: Working, earlier: Sequence[Marked]
+) -> Iterator[tuple[str, tuple[Slip, ...]]]:
+    name = marked.claim.name
+    if name in ("mean", "covariance") and truth.sheet.data:
+        yield from _odd_divisor(marked, truth)
+    if name == "centered":
+        yield "mean not subtracted", (Slip(name, lambda w, _: w.sheet.data),)
+        yield "the data subtracted from the mean", (_times(name, -ONE),)
+    if name == "std":
+        yield "the variance, without its square root", (_squared("std"),)
+    if name == "standardized":
+        yield "divided by the variance, not by its square root", (_squared("std"),)
+    if name == "characteristic_polynomial":
+        yield "a determinant taken as ad + bc", (Slip(name, _plus_determinant),)
+    if name == "eigenvalues":
+        yield "square roots of the eigenvalues", (Slip(name, lambda w, _: _sds(w)),)
+    if name in ("component_std", "loadings"):
+        yield "the eigenvalue, without its square root", (_squared("component_std"),)
+    if name.endswith("ratio"):
+        cause = "shares of the standard deviations, not of the variances"
+        yield cause, (Slip("eigenvalues", lambda w, _: _sds(w)),)
+        kept = len(marked.claim.rows[0])
+        slip = Slip("eigenvalues", lambda _, rows: (rows[0][:kept] + scaled(rows[0][kept:], 0),))
+        yield "shares of the components kept, not of the total variance", (slip,)
+    if name == "loadings":
+        slip = Slip("component_std", lambda _, rows: ((ONE,) * len(rows[0]),))
+        yield "unit vectors, which this file format calls components", (slip,)
+    if name == "reconstruction":
+        yield "the mean not added back", (_times("offset", ZERO),)
+        if truth.standardizes:
+            slip = Slip("scale", lambda _, rows: ((ONE,) * len(rows[0]),))
+            yield "not multiplied back by the standard deviations", (slip,)
+    if name in ("loadings", "scores", "reconstruction"):
+        on_rows = list(_slips_in_rows(truth)) if name != "loadings" else []
+        on_vectors = list(_slips_in_vectors(name, truth, earlier))
+        yield from ((cause, (slip,)) for cause, slip in on_rows + on_vectors)
+        for (first, a), (second, b) in product(on_rows, on_vectors[:1]):
+            yield f"{first}, and {second}", (a, b)
+    if name in ("components", "loadings", "scores", "reconstruction"):
+        slip = Slip("components", lambda _, rows: rows[::-1])
+        yield "the smallest eigenvalue's component taken for the largest's", (slip,)
+    elif QUANTITIES[name].entries == "component":
+        slip = Slip("eigenvalues", lambda _, rows: (rows[0][::-1],))
+        yield "the smallest eigenvalue taken for the largest", (slip,)
+
+
+def _times(step: str, factor: Decimal) -> Slip:
+    return Slip(step, lambda _, rows: tuple(scaled(row, factor) for row in rows))
+
+
+def _squared(step: str) -> Slip:
+    return Slip(step, lambda _, rows: (tuple(x * x for x in rows[0]),))
+
+
+def _sds(w: Working) -> Grid:
+    return (tuple(abs(x).sqrt() for x in w.spectrum.values),)
+
+
+def _plus_determinant(w: Working, rows: Grid) -> Grid:
+    if len(w.matrix) != 2:
+        return rows
+    (a, b), (c, d) = w.matrix
+    return ((*rows[0][:2], a * d + b * c),)
+
+
+def _odd_divisor(marked: Marked, truth: Working) -> Iterator[tuple[str, tuple[Slip, ...]]]:
+    """A sum divided by some other count that is at hand."""
+    name, n, p = marked.claim.name, truth.observations, truth.sheet.variables
+    counts = {n + 1: "n+1", p: "the number of variables", p - 1: "one less than the variables"}
+    if name == "mean":
+        counts |= {n - 1: "n−1", 1: "no division"}
+    usual = [n] if name == "mean" else [n - 1, n, 1]
+    for count, words in counts.items():
+        if count and count not in usual:
+            factor = Decimal(n if name == "mean" else truth.divisor) / count
+            yield f"a wrong divisor, {count} ({words})", (_times(name, factor),)
+
+
+def _slips_in_rows(truth: Working) -> Iterator[tuple[str, Slip]]:
+    def uncentred(w: Working, rows: Grid) -> Grid:
+        return tuple(tuple(map(quotient, row, w.units[0])) for row in w.sheet.data[: len(rows)])
+
+    yield "uncentred data projected", Slip("projected", uncentred)
+    if truth.standardizes:
+        cause = "unstandardised data projected"
+        yield cause, Slip("projected", lambda w, rows: w.centered[: len(rows)])
+        cause = "uncentred, unstandardised data projected"
+        yield cause, Slip("projected", lambda w, rows: w.sheet.data[: len(rows)])
+
+
+def _slips_in_vectors(
+    name: str, truth: Working, earlier: Sequence[Marked]
+) -> Iterator[tuple[str, Slip]]:
+    size = truth.sheet.variables
+    printings = [marked.lines for marked in earlier if marked.claim.name == "components"]
+    for lines in printings:
+        printed = {
+            line.reading.component: tuple(
+                line.marks[i].figure.value if i in line.marks else x
+                for i, x in enumerate(line.true)
+            )
+            for line in lines
+            if line.marks
+        }
+        if any(line.reading.strain for line in lines):
+            yield "a vector not normalised", _replacing(printed)
+        if len(printed) == size:
+            yield TRANSPOSED, _replacing(dict(zip(printed, transposed(printed.values()))))
+    if size <= 4:  # Which rows come out depends on the signs and the order of the columns.
+        for order, signs in product(sorted_orders(size), product((1, -1), repeat=size - 1)):
+            yield TRANSPOSED, _transposing(order, (1, *signs))
+    if name == "scores":
+        cause = "each score divided by its component's standard deviation (whitened)"
+        yield cause, Slip("components", _whitening)
+
+
+def _replacing(vectors: dict[int | None, tuple[Decimal, ...]]) -> Slip:
+    return Slip("components", lambda _, rows: tuple(vectors.get(j, v) for j, v in enumerate(rows)))
+
+
+def _transposing(order: Sequence[int], signs: Sequence[int]) -> Slip:
+    def change(_: Working, vectors: Grid) -> Grid:
+        rows = transposed(scaled(vectors[j], sign) for j, sign in zip(order, signs))
+        return tuple(rows[j] for j in order)
+
+    return Slip("components", change)
+
+
+def _whitening(w: Working, vectors: Grid) -> Grid:
+    return tuple(scaled(v, quotient(ONE, s)) for v, s in zip(vectors, w.component_std))

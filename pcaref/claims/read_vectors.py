@@ -1,0 +1,243 @@
+"""Mark components, loadings and scores: a line for each component, with a sign and an order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import cache
+from itertools import chain, zip_longest
+from typing import NamedTuple
+
+from pcaref.claims import methods
+from pcaref.claims.arithmetic import (
+    ONE,
+    Grid,
+    Row,
+    aligned,
+    combination,
+    dot,
+    length,
+    normalised,
+    scaled,
+)
+from pcaref.claims.figures import exact_figure, parse_figure
+from pcaref.claims.fitting import Demand, best_length, best_weights, demands
+from pcaref.claims.judge import Judge, Line, Reading, Verdict, badness
+from pcaref.claims.marked import ABOUT_UNIT, Marked
+from pcaref.claims.orders import Order, closest_order, sorted_orders
+from pcaref.claims.sheet import Claim, Figures
+from pcaref.claims.working import Working
+
+NAMES = ("components", "loadings", "scores")
+_INDEPENDENT = Decimal("0.03")  # The sine of the least angle between two different vectors.
+
+
+def mark_vectors(claim: Claim, judge: Judge, earlier: Sequence[Marked]) -> list[Line]:
+    """Mark each component's line, in the order that is kindest to the claim."""
+    printed = list(zip_longest(*claim.rows)) if claim.name == "scores" else list(claim.rows)
+    count, plain = len(printed), judge.plain()
+    usual = judge.plain(judge.usual) if judge.usual else plain
+    pins = {} if claim.name == "components" else _pins(earlier)
+    judges = {"plain": plain, "usual": usual, "full": judge}
+
+    @cache
+    def line(by: str, i: int, j: int) -> Line:
+        choices: Sequence[_Pin | None] = pins.get(j) or (None,)
+        return judges[by].best(_readings(claim.name, printed[i], i, j, judges[by].truth, choices))
+
+    def nearest(by: str) -> Order:
+        def cost(i: int, j: int) -> tuple[bool, Verdict, Decimal]:
+            return not any(printed[i]), line(by, i, j).verdict, line(by, i, j).distance
+
+        return closest_order(count, cost)
+
+    def lines(by: str, order: Order) -> list[Line]:
+        return [line(by, i, j) for i, j in enumerate(order)]
+
+    partner = _partner(claim, earlier)
+    orders = []
+    for order in chain(
+        [partner.reading.choices["order"]] if partner else [],
+        sorted_orders(count),
+        map(nearest, ["plain", "usual"] if judge.usual else ["plain"]),
+    ):
+        if partner and not _pairs(order, partner):
+            continue
+        orders.append(order)
+        if all(line("plain", i, j).verdict == Verdict.RIGHT for i, j in enumerate(order)):
+            return _distinct(claim.name, lines("plain", order), plain)
+    kindest = min((lines("full", order) for order in orders), key=lambda marked: badness(*marked))
+    return _distinct(claim.name, kindest, plain)
+
+
+def _partner(claim: Claim, earlier: Sequence[Marked]) -> Line | None:
+    """Return the eigenvalues that these components stand beside, one to one."""
+    if claim.name != "components":
+        return None
+    printings = [marked for marked in earlier if marked.claim.name == "eigenvalues"]
+    beside = [marked for marked in printings if marked.claim.table == claim.table]
+    if not beside and len(printings) == 1 and all(m.claim.name != claim.name for m in earlier):
+        beside = printings
+    return next((m.lines[0] for m in beside if len(m.claim.rows[0]) == len(claim.rows)), None)
+
+
+def _pairs(order: Order, eigenvalues: Line) -> bool:
+    """Can the eigenvalues be read in this order too? Equal figures and wrong ones bind nothing."""
+    own = eigenvalues.reading.choices["order"]
+    true = dict(zip(own, eigenvalues.true))
+    return all(
+        order[i] == own[i]
+        or mark.verdict >= Verdict.INHERITED
+        or mark.figure.is_near(true[order[i]])
+        or true[order[i]] == mark.true
+        for i, mark in eigenvalues.marks.items()
+    )
+
+
+class _Pin(NamedTuple):
+    """The unit vector that the source chose for a component, and how well each entry is known."""
+
+    direction: Row
+    margins: dict[int, Decimal]
+
+
+def _pins(earlier: Sequence[Marked]) -> dict[int, list[_Pin]]:
+    """Return the signs, and the bases of ties, to which earlier claims commit the source."""
+    pins: dict[int, list[_Pin]] = {}
+    for marked in earlier:
+        name = marked.claim.name
+        for line in marked.lines:
+            j, marks = line.reading.component, line.marks
+            if j is None or line.verdict > Verdict.DRIFT or (j in pins and name != "components"):
+                continue
+            if any(m.true and abs(m.figure.value) > 3 * m.figure.slack for m in marks.values()):
+                margins = {
+                    i: (figure.high - figure.low + abs(figure.value - true)) / length(line.true)
+                    for i, (figure, _, true, _) in marks.items()
+                    if name != "scores"
+                }
+                pins.setdefault(j, []).append(_Pin(line.reading.direction, margins))
+    return pins
+
+
+def _readings(
+    name: str, figures: Figures, i: int, j: int, truth: Working, pins: Sequence[_Pin | None]
+) -> Iterator[Reading]:
+    """Yield the readings of printed line i as component j."""
+    for scale, read in _scalings(figures) if name == "components" else [("unit", figures)]:
+        for pin in pins:
+            fit = _Fit(name, read, j, scale == "unit", pin)
+            found = next(fit.directions(truth))
+            if fit.is_open(truth):
+                signs = [found]
+            elif pin:
+                signs = [aligned(found, pin.direction)]
+            else:
+                signs = [found, scaled(found, -1)]
+            for direction in signs:
+                yield fit.reading(i, direction, scale)
+
+
+def _scalings(figures: Figures) -> Iterator[tuple[str, Figures]]:
+    """Yield the lengths that a printed component may be meant to have, with its figures so read."""
+    known = [figure for figure in figures if figure]
+    size = length([figure.value for figure in known])
+    ones = sorted((f for f in known if abs(f.value) == 1), key=lambda figure: figure.slack)
+    if size <= 1 + ABOUT_UNIT or not ones or ones[0].slack:
+        yield "unit", figures
+    if ones:
+        # Any other bare 1 is read as 1.0, or (1, 1) would pass for anything from (0.5, 1) up.
+        bare = [f for f in ones if f.places == 0]
+        read = [parse_figure(f"{f.value:.1f}") if f in bare else f for f in figures]
+        read = [replace(r, text=f.text) if r and f else None for r, f in zip(read, figures)]
+        read[figures.index(ones[0])] = exact_figure(ones[0].text, ones[0].value)
+        yield "an entry of 1", tuple(read)
+        if not ones[0].slack or any(0 < f.slack < ones[0].slack for f in known):
+            return  # Printed more briefly than the rest, so that 1 is no coincidence.
+    complete = len(known) == len(figures)
+    if abs(size - 1) > ABOUT_UNIT if complete else len(known) > 1 or size > 1:
+        yield "any length", figures
+
+
+class _Fit(NamedTuple):
+    """Fits component j of any working to a line of figures."""
+
+    name: str
+    figures: Figures
+    j: int
+    unit: bool
+    pin: _Pin | None
+
+    def image(self, w: Working, vector: Row) -> Row:
+        """Return the line that a component gives."""
+        if self.name == "scores":
+            return tuple(dot(row, vector) for row in w.projected[: len(self.figures)])
+        return scaled(vector, w.component_std[self.j]) if self.name == "loadings" else vector
+
+    def is_open(self, w: Working) -> bool:
+        """Is there an eigenspace to choose from, and does the choice show in this line?"""
+        shows = self.name == "components" or w.spectrum.values[self.j] > 0
+        return len(w.tie(self.j)) > 1 and shows and any(self.figures)
+
+    def directions(self, w: Working) -> Iterator[Row]:
+        if not self.is_open(w):
+            yield from methods.vectors(w, self.j)
+            return
+        basis = tuple(w.spectrum.vectors[j] for j in w.tie(self.j))
+        wishes = demands(self.figures, [self.image(w, vector) for vector in basis])
+        if self.pin:
+            rows, target = list(zip(*basis)), self.pin.direction
+            wishes += [Demand(rows[i], target[i], margin) for i, margin in self.pin.margins.items()]
+        yield w.calculator.by_value(_best_direction, tuple(wishes), basis, self.unit)
+
+    def reading(self, i: int, direction: Row, scale: str = "unit") -> Reading:
+        def values(w: Working) -> Iterator[Row]:
+            for vector in self.directions(w):
+                image = self.image(w, aligned(vector, direction))
+                yield image if self.unit else scaled(image, best_length(self.figures, image))
+
+        entries = range(len(self.figures))
+        return Reading(
+            self.figures,
+            values,
+            cells=[(k, i) if self.name == "scores" else (i, k) for k in entries],
+            slots=[(self.j, k) for k in entries],
+            component=self.j,
+            direction=direction,
+            choices={"scale": scale},
+            strain=not self.unit,
+        )
+
+
+def _best_direction(wishes: tuple[Demand, ...], basis: Grid, unit: bool) -> Row:
+    return normalised(combination(best_weights(wishes, len(basis), unit=unit), basis))
+
+
+def _distinct(name: str, lines: list[Line], plain: Judge) -> list[Line]:
+    """Mark as wrong a vector that adds nothing to those already printed for its eigenspace."""
+    spectrum = plain.truth.spectrum
+    taken: dict[int, list[Row]] = {}
+    for i, line in enumerate(lines):
+        j, figures = line.reading.component or 0, line.reading.figures
+        tie = spectrum.tie(j)
+        whole = len(line.marks) == (
+            plain.truth.observations if name == "scores" else len(spectrum.values)
+        )
+        if len(tie) == 1 or not whole or not any(line.true) or line.verdict > Verdict.DRIFT:
+            continue
+        span = taken.setdefault(tie[0], [])
+        new = _beyond(line.reading.direction, span)
+        if length(new) < _INDEPENDENT and (name == "components" or spectrum.values[j] > 0):
+            new = max((_beyond(spectrum.vectors[k], span) for k in tie), key=length)
+            true = _Fit(name, figures, j, True, None).image(plain.truth, normalised(new))
+            lines[i] = plain.best([_fixed(line.reading, true)])
+        span.append(normalised(new))
+    return lines
+
+
+def _beyond(vector: Row, span: Sequence[Row]) -> Row:
+    """Return what is left of a vector after its projections on orthonormal vectors."""
+    return combination([ONE, *(-dot(vector, unit) for unit in span)], [vector, *span])
+
+
+def _fixed(reading: Reading, true: Row) -> Reading:
+    return replace(reading, values=lambda _: [true], choices={**reading.choices, "repeats": True})

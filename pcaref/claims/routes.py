@@ -1,0 +1,79 @@
+"""The routes by which a source could have reached a claim."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from pcaref.claims.arithmetic import ONE
+from pcaref.claims.conventions import Conventions
+from pcaref.claims.quantities import sources
+from pcaref.claims.sheet import Claim, Sheet
+from pcaref.claims.working import BY_HAND, Carried, Route
+
+_USUAL_PLACES = (2, 3, 4)
+_ROWS_BY_HAND = 200
+_DETOURS = ("characteristic_polynomial", "singular_values", "component_std")
+_JITTERS = range(1, 9)
+
+
+def steps_to(name: str, conventions: Conventions, sheet: Sheet) -> list[str]:
+    """Return the steps that can bear on a claim under these conventions."""
+    unused = set()
+    if sheet.given:
+        unused |= {"mean", "centered", "standardized", "singular_values"}
+    if conventions.matrix == "covariance" and name not in ("std", "standardized", "correlation"):
+        unused |= {"std", "standardized", "correlation"}
+    return [step for step in sources(name) if step not in unused]
+
+
+def carrying(start: Route, versions: Sequence[Sequence[Carried]]) -> Iterator[Route]:
+    """Yield routes that carry printed figures forward, the one that carries them all first.
+
+    `versions` has the printings of each step, the likeliest first. A source carries nearly all of
+    its figures or nearly none, which keeps the number of routes quadratic in the number of steps.
+    """
+    likeliest = [printings[0] for printings in versions]
+    count = len(likeliest)
+    for size in range(count, 0, -1):
+        if size <= 2 or size >= count - 2:
+            subsets = list(combinations(likeliest, size))
+        else:
+            subsets = [tuple(likeliest[:size]), tuple(likeliest[-size:])]
+        yield from (replace(start, carried=frozenset(subset)) for subset in subsets)
+    for first, *others in versions:
+        for other in others:
+            yield replace(start, carried=frozenset(likeliest) - {first} | {other})
+            yield replace(start, carried=frozenset([other]))
+
+
+def rounding_unseen(start: Route, claim: Claim, sheet: Sheet) -> Iterator[Route]:
+    """Yield routes that go as `start` does, and also round steps that the file does not show."""
+    if sheet.variables > BY_HAND or len(sheet.data) > _ROWS_BY_HAND:
+        return
+    shown = {carried.name for carried in start.carried} | {claim.name}
+    unseen = [step for step in steps_to(claim.name, start.conventions, sheet) if step not in shown]
+    main = [step for step in unseen if step not in _DETOURS]
+    choices = [main[i:] for i in range(len(main) + 1)]  # From some step on, or none of them.
+    choices += [[*main, step] for step in unseen if step in _DETOURS] + [[step] for step in unseen]
+    for places in dict.fromkeys([decimal_places(claim), *_USUAL_PLACES]):
+        if places is not None:
+            yield from (
+                replace(start, rounded=frozenset(steps), places=places) for steps in choices
+            )
+
+
+def unrounding(start: Route, claim: Claim, sheet: Sheet) -> list[Route]:
+    """Return routes from matrices that round to the given one, if it looks rounded."""
+    if not sheet.given or claim.name == sheet.given.name or sheet.variables > 4 * BY_HAND:
+        return []
+    figures = [figure for row in sheet.given.rows for figure in row if figure and figure.slack]
+    # With one decimal and two digits, as in 0.8 and 2.5, a matrix was made up for an exercise.
+    if any(f.slack * 100 <= max(abs(f.value), ONE) for f in figures):
+        return [replace(start, jitter=jitter) for jitter in _JITTERS]
+    return []
+
+
+def decimal_places(claim: Claim) -> int | None:
+    """Return the most decimals that a claim prints, or None if it has only exact forms."""
+    figures = [figure for row in claim.rows for figure in row if figure and figure.slack]
+    return max((f.places for f in figures if f.places is not None), default=None)

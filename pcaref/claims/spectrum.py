@@ -1,0 +1,97 @@
+"""Eigenvalues and eigenvectors in the checker's numbers, from pcaref's proven route."""
+
+from collections.abc import Sequence
+from decimal import Context, Decimal
+from typing import NamedTuple
+
+import pcaref
+from pcaref.claims.arithmetic import (
+    NEGLIGIBLE,
+    ONE,
+    PROVEN_DIGITS,
+    ZERO,
+    Grid,
+    Row,
+    largest,
+    quotient,
+    scaled,
+)
+
+_VANISHING = Decimal("1e-70")  # Of the largest eigenvalue: the rounding of the matrix itself.
+_CLOSE = Decimal("1e-11")  # No program that works in floats can tell such eigenvectors apart.
+_SHAPE = Context(prec=75)
+
+
+class Spectrum(NamedTuple):
+    """Eigenvalues, largest first, and their unit eigenvectors."""
+
+    values: Row
+    vectors: Grid
+
+    def tie(self, j: int) -> list[int]:
+        """Return the indices that share eigenvalue j, j among them."""
+        own = self.values[j]
+        return [i for i, value in enumerate(self.values) if abs(value - own) <= _CLOSE * abs(own)]
+
+
+class Spectra:
+    """Solves each matrix once, whatever it is divided by: most conventions differ only in that."""
+
+    def __init__(self) -> None:
+        self.solved: dict[Grid, tuple[Decimal, Spectrum]] = {}
+
+    def of(self, matrix: Grid) -> Spectrum:
+        """Return the spectrum of the symmetric part of `matrix`."""
+        size = largest(map(largest, matrix))
+        shape = tuple(tuple(_SHAPE.plus(quotient(x, size)) for x in row) for row in matrix)
+        if shape not in self.solved:
+            self.solved[shape] = size, _solve(matrix)
+        first_size, (values, vectors) = self.solved[shape]
+        return Spectrum(scaled(values, quotient(size, first_size)), vectors)
+
+
+def _solve(matrix: Grid) -> Spectrum:
+    symmetric = [[(a + b) / 2 for a, b in zip(*pair)] for pair in zip(matrix, zip(*matrix))]
+    proven_values, proven_vectors = pcaref.eigen(symmetric, precision=PROVEN_DIGITS)
+    values = [Decimal(str(value)) for value in proven_values]
+    return Spectrum(
+        _without_dust(values, _VANISHING * largest(values)),
+        tuple(_without_dust([Decimal(str(x)) for x in v], NEGLIGIBLE) for v in proven_vectors),
+    )
+
+
+def _without_dust(values: Sequence[Decimal], size: Decimal) -> Row:
+    return tuple(ZERO if abs(value) <= size else value for value in values)
+
+
+def polynomial_with(roots: Row) -> Row:
+    """Return the coefficients of ∏(λ − root), highest power first.
+
+    >>> [int(c) for c in polynomial_with((Decimal(2), Decimal(3)))]
+    [1, -5, 6]
+    """
+    coefficients: Row = (ONE,)
+    for root in roots:
+        pairs = zip((*coefficients, ZERO), (ZERO, *coefficients))
+        coefficients = tuple(a - root * b for a, b in pairs)
+    return coefficients
+
+
+def roots_of(coefficients: Row, near: Row) -> Row:
+    """Return the real parts of a polynomial's roots, largest first, or `near` if they resist."""
+    import mpmath
+
+    context = mpmath.MPContext()
+    context.dps = PROVEN_DIGITS
+    size = largest(near) or ONE
+    if not coefficients[0]:
+        return near
+    try:  # In units of `size`, since the tolerance of polyroots is absolute.
+        roots = context.polyroots(
+            [context.mpf(str(c / size**power)) for power, c in enumerate(coefficients)],
+            maxsteps=200,
+            extraprec=200,
+        )
+    except context.NoConvergence:
+        return near
+    return tuple(sorted((Decimal(str(root.real)) * size for root in roots), reverse=True))

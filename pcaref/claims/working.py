@@ -1,0 +1,345 @@
+"""The calculation itself, step by step, as a source might have carried it out.
+
+A `Route` says which printed figures were carried forward, which unprinted steps were rounded and
+which slips were made. The route with none of these gives the truth.
+"""
+
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cache, cached_property
+from operator import call
+from typing import Any, NamedTuple, TypeVar
+
+from pcaref.claims.arithmetic import (
+    ONE,
+    ZERO,
+    Grid,
+    Row,
+    aligned,
+    dot,
+    quotient,
+    root,
+    rounded,
+    scaled,
+    transposed,
+)
+from pcaref.claims.conventions import Conventions, divisor_value
+from pcaref.claims.sheet import Claim, Sheet
+from pcaref.claims.spectrum import Spectra, Spectrum, polynomial_with, roots_of
+
+T = TypeVar("T")
+
+BY_HAND = 8
+"""Variables up to which a source may have solved the polynomial or rounded unprinted steps."""
+
+
+@dataclass(frozen=True, eq=False)
+class Carried:
+    """Printed figures, put back in the usual order so that later steps can use them.
+
+    Vectors and score columns are rows of `entries`, numbered by their eigenvalue. `directions`
+    holds the unit vector, with the source's sign, that each of those was read against.
+    """
+
+    name: str
+    entries: Mapping[tuple[int, int], Decimal]
+    places: int | None  # Entries that were left out are taken as rounded likewise.
+    tainted: bool  # Is a wrong figure among them?
+    directions: Mapping[int, Row] = field(default_factory=dict)
+
+
+class Slip(NamedTuple):
+    """A mistake: what a source did with the result of one step."""
+
+    step: str
+    change: Callable[["Working", Grid], Grid]
+
+
+@dataclass(frozen=True)
+class Route:
+    """One account of how a source got its figures."""
+
+    conventions: Conventions
+    carried: frozenset[Carried] = frozenset()
+    rounded: frozenset[str] = frozenset()  # Steps rounded to `places` without being printed.
+    places: int | None = None
+    slips: tuple[Slip, ...] = ()
+    jitter: int = 0  # If not 0, picks a matrix that the given one could have been rounded from.
+    mistaken: bool = False
+
+    @property
+    def tainted(self) -> bool:
+        """Does this route pass through a wrong figure or a mistake?"""
+        return self.mistaken or any(carried.tainted for carried in self.carried)
+
+
+class Calculator:
+    """Works a sheet along any route. Routes mostly agree, so each result is computed once."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.spectra = Spectra()
+        self.by_value = cache(call)  # As `once`, for arguments that are rebuilt each time.
+        self._workings: dict[Route, Working] = {}
+        self._results: dict[tuple[Any, ...], tuple[Any, Any]] = {}
+
+    def along(self, route: Route) -> "Working":
+        if route not in self._workings:
+            self._workings[route] = Working(self, route)
+        return self._workings[route]
+
+    def once(self, function: Callable[..., T], *arguments: Any) -> T:
+        """Call `function`, or recall its result. Grids are known by identity, and kept alive."""
+        key = (function, *((id(x),) if isinstance(x, tuple) else x for x in arguments))
+        if key not in self._results:
+            self._results[key] = function(*arguments), arguments
+        result: T = self._results[key][0]
+        return result
+
+
+class Working:
+    """Every step along one route, each computed when it is first needed."""
+
+    def __init__(self, calculator: Calculator, route: Route) -> None:
+        self.calculator, self.once, self.sheet = calculator, calculator.once, calculator.sheet
+        self.route, self.conventions = route, route.conventions
+        self.carried = {carried.name: carried for carried in route.carried}
+        self.observations = len(self.sheet.data)
+        self.divisor = divisor_value(self.conventions.divisor, self.observations)
+        self.std_divisor = divisor_value(self.conventions.std_divisor, self.observations)
+        self.standardizes = self.conventions.matrix != "covariance"
+
+    def alters(self, step: str) -> bool:
+        """Does the route put something else in the place of this step's result?"""
+        slipped = any(slip.step == step for slip in self.route.slips)
+        return step in self.carried or step in self.route.rounded or slipped
+
+    def grid(self, step: str, result: Grid) -> Grid:
+        """Return the result of a step as the route passes it on."""
+        if step in self.carried:
+            result = self.once(_overlaid, result, self.carried[step])
+        elif step in self.route.rounded:
+            result = self.once(_rounded, result, self.route.places)
+        for slip in self.route.slips:
+            if slip.step == step:
+                result = slip.change(self, result)
+        return result
+
+    def row(self, step: str, result: Row) -> Row:
+        return self.grid(step, self.once(_as_grid, result))[0]
+
+    @cached_property
+    def mean(self) -> Row:
+        return self.row("mean", self.once(_mean, self.sheet.data))
+
+    @cached_property
+    def centered(self) -> Grid:
+        return self.grid("centered", self.once(_minus, self.sheet.data, self.mean))
+
+    @property
+    def deviations(self) -> Grid:
+        return self.centered if self.conventions.center else self.sheet.data
+
+    @cached_property
+    def variances(self) -> Row:
+        if self.sheet.given:
+            return diagonal(self.covariance)
+        rows = self.centered if self.conventions.center_std else self.sheet.data
+        return self.once(_mean_squares, rows, self.std_divisor)
+
+    @cached_property
+    def std(self) -> Row:
+        return self.row("std", self.once(_roots, self.variances))
+
+    @cached_property
+    def standardized(self) -> Grid:
+        return self.grid("standardized", self.once(_over, self.deviations, self.std))
+
+    @cached_property
+    def covariance(self) -> Grid:
+        if self.sheet.given:
+            matrix = self.once(
+                _symmetric, self.sheet.given, self.conventions.triangle, self.route.jitter
+            )
+        elif self.conventions.matrix != "standardized":
+            matrix = self.once(_divided, self.scatter(self.deviations), self.divisor)
+        else:
+            matrix = self.once(_divided, self.standardized_scatter, self.divisor)
+        return self.grid("covariance", matrix)
+
+    def scatter(self, rows: Grid) -> Grid:
+        return self.once(_scatter, rows)
+
+    @property
+    def standardized_scatter(self) -> Grid:
+        if self.alters("standardized"):
+            return self.scatter(self.standardized)
+        return self.once(rescaled, self.scatter(self.deviations), self.std)
+
+    @cached_property
+    def correlation(self) -> Grid:
+        return self.grid("correlation", self.once(_correlation, self.covariance))
+
+    @cached_property
+    def matrix(self) -> Grid:
+        """The matrix whose eigenvalues are sought."""
+        both = self.standardizes and self.divisor == self.std_divisor
+        if self.conventions.matrix == "correlation" or (both and self.alters("correlation")):
+            return self.correlation
+        return self.covariance
+
+    @cached_property
+    def spectrum(self) -> Spectrum:
+        return self.once(self.calculator.spectra.of, self.matrix)
+
+    @cached_property
+    def characteristic_polynomial(self) -> Row:
+        coefficients = self.once(polynomial_with, self.spectrum.values)
+        return self.row("characteristic_polynomial", coefficients)
+
+    @cached_property
+    def eigenvalues(self) -> Row:
+        values = self.spectrum.values
+        if self.alters("characteristic_polynomial") and len(values) <= BY_HAND:
+            values = self.once(roots_of, self.characteristic_polynomial, values)
+        for step, factor in ("singular_values", self.spread_divisor), ("component_std", 1):
+            if self.alters(step):
+                values = tuple(s * s / factor for s in self.row(step, _roots(values, factor)))
+        return self.row("eigenvalues", values)
+
+    @property
+    def spread_divisor(self) -> int:
+        """What turns a squared singular value into an eigenvalue."""
+        return self.std_divisor if self.conventions.matrix == "correlation" else self.divisor
+
+    @cached_property
+    def singular_values(self) -> Row:
+        return _roots(self.eigenvalues, self.spread_divisor)
+
+    @cached_property
+    def component_std(self) -> Row:
+        return self.row("component_std", _roots(self.eigenvalues))
+
+    def shares_of(self, total: Decimal) -> Row:
+        return self.row("explained_variance_ratio", scaled(self.eigenvalues, quotient(ONE, total)))
+
+    @cached_property
+    def components(self) -> Grid:
+        vectors = self.spectrum.vectors
+        if "components" in self.carried:
+            signs = self.carried["components"].directions
+            vectors = tuple(aligned(v, signs.get(j, v)) for j, v in enumerate(vectors))
+        return self.grid("components", vectors)
+
+    def tie(self, j: int) -> list[int]:
+        """Return the components that share an eigenspace in which component j is still open."""
+        carried = self.carried.get("components")
+        return [j] if carried and j in carried.directions else self.spectrum.tie(j)
+
+    @cached_property
+    def projected(self) -> Grid:
+        """The rows that are projected, as far down as any claim prints them."""
+        rows = self.standardized if self.standardizes else self.deviations
+        names = ("scores", "reconstruction")
+        shown = max(len(claim.rows) for claim in self.sheet.claims if claim.name in names)
+        return self.grid("projected", rows[:shown])
+
+    @cached_property
+    def approximations(self) -> list[Grid]:
+        """The projected rows, rebuilt from no component, from one, from two, and so on."""
+        vectors = list(self.components)
+        if "scores" in self.carried:
+            for j, direction in self.carried["scores"].directions.items():
+                vectors[j] = direction if len(self.tie(j)) > 1 else aligned(vectors[j], direction)
+        columns = tuple(tuple(dot(row, v) for row in self.projected) for v in vectors)
+        sums = [tuple(scaled(row, 0) for row in self.projected)]
+        for v, scores in zip(vectors, self.grid("scores", columns)):
+            rows = zip(sums[-1], scores)
+            sums.append(tuple(tuple(x + s * y for x, y in zip(row, v)) for row, s in rows))
+        return sums
+
+    @cached_property
+    def units(self) -> tuple[Row, Row]:
+        """The scale and the offset that take a projected row back to the data's units."""
+        size = self.sheet.variables
+        scale = self.std if self.standardizes else (ONE,) * size
+        offset = self.mean if self.conventions.center else (ZERO,) * size
+        return self.row("scale", scale), self.row("offset", offset)
+
+
+def diagonal(matrix: Grid) -> Row:
+    return tuple(row[i] for i, row in enumerate(matrix))
+
+
+def rescaled(matrix: Grid, scales: Row) -> Grid:
+    """Return the matrix of aᵢⱼ / (sᵢsⱼ)."""
+    return tuple(
+        tuple(quotient(x, s * t) for x, t in zip(row, scales)) for row, s in zip(matrix, scales)
+    )
+
+
+def _as_grid(row: Row) -> Grid:
+    return (row,)
+
+
+def _mean(rows: Grid) -> Row:
+    return tuple(sum(column, ZERO) / len(rows) for column in zip(*rows))
+
+
+def _minus(rows: Grid, mean: Row) -> Grid:
+    return tuple(tuple(x - m for x, m in zip(row, mean)) for row in rows)
+
+
+def _over(rows: Grid, scales: Row) -> Grid:
+    return tuple(tuple(map(quotient, row, scales)) for row in rows)
+
+
+def _mean_squares(rows: Grid, divisor: int) -> Row:
+    return tuple(dot(column, column) / divisor for column in zip(*rows))
+
+
+def _roots(values: Row, factor: int = 1) -> Row:
+    return tuple(root(value * factor) for value in values)
+
+
+def _scatter(rows: Grid) -> Grid:
+    columns = transposed(rows)
+    lower = [[dot(a, b) for b in columns[: i + 1]] for i, a in enumerate(columns)]
+    return tuple((*row, *(below[i] for below in lower[i + 1 :])) for i, row in enumerate(lower))
+
+
+def _divided(matrix: Grid, divisor: int) -> Grid:
+    return tuple(tuple(x / divisor for x in row) for row in matrix)
+
+
+def _correlation(covariance: Grid) -> Grid:
+    return rescaled(covariance, _roots(diagonal(covariance)))
+
+
+def _symmetric(given: Claim, triangle: str, jitter: int) -> Grid:
+    """Mirror one triangle. A jitter moves each decimal by half a unit, up or down."""
+    coin = random.Random(jitter)
+    values = {}
+    for i, row in enumerate(given.rows):
+        for j, figure in enumerate(row):
+            if figure and (i <= j if triangle == "upper" else i >= j):
+                moves = jitter and (i != j or given.name == "covariance")
+                shift = coin.choice((-1, 1)) * figure.slack / 2 if moves else ZERO
+                values[i, j] = values[j, i] = figure.value + shift
+    size = range(len(given.rows))
+    return tuple(tuple(values[i, j] for j in size) for i in size)
+
+
+def _rounded(grid: Grid, places: int) -> Grid:
+    return tuple(tuple(rounded(x, places) for x in row) for row in grid)
+
+
+def _overlaid(grid: Grid, carried: Carried) -> Grid:
+    if carried.places is not None:
+        grid = _rounded(grid, carried.places)
+    return tuple(
+        tuple(carried.entries.get((i, j), x) for j, x in enumerate(row))
+        for i, row in enumerate(grid)
+    )
