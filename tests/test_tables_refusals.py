@@ -148,7 +148,7 @@ def test_files_that_are_not_tables():
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as zipped:
         zipped.writestr("table.csv", "1,2")
-    with pytest.raises(InputError, match="not a readable .xlsx"):
+    with pytest.raises(InputError, match=r"not a readable \.xlsx"):
         read_table(io.BytesIO(archive.getvalue()))
 
 
@@ -196,6 +196,19 @@ def check_read_or_refused(text, options):
         return
     assert {len(row) for row in table} == {len(table.columns)}
     assert all(len(label) == len(table) for label in table.labels.values())
+
+
+@pytest.mark.parametrize("damage", [[""], ["NA"], ["x"], ["1O"], ["5%"], [], ["7", "7"]])
+def test_one_damaged_cell_is_never_passed_over(damage):
+    chance = random.Random(8)
+    for _ in range(60):
+        width, labelled, header = chance.randint(2, 4), chance.randint(0, 1), chance.randint(0, 1)
+        rows = [[str(chance.randint(0, 99)) for _ in range(width)] for _ in range(3)]
+        at = chance.randrange(width)
+        chance.choice(rows)[at : at + 1] = damage
+        lines = [list("vwxyz"[: width + labelled])] * header + [["r"] * labelled + r for r in rows]
+        with pytest.raises(InputError, match="line"):
+            read_table(io.StringIO("\n".join(map(chance.choice(",;\t ").join, lines))))
 
 
 def test_fuzzed_tables_are_read_or_refused():

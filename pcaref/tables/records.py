@@ -127,11 +127,7 @@ def find_separator(lines: list[str]) -> str:
     best = max(filter(splits, "\t;,|"), key=digits_read, default=",")
     words = [word for line in lines for word in _words(line)]
     if not (splits(best) and any(map(is_numeric, cells(best)))):
-        spaced = sum(any(map(is_numeric, row)) and len(row) > 1 for row in map(_words, lines))
-        return (
-            " "
-            if spaced > sum(is_numeric(line) and " " not in line.strip() for line in lines)
-            else best
-        )
+        widths = [len(row) for row in map(_words, lines) if any(map(is_numeric, row))]
+        return " " if widths and 2 * widths.count(1) <= len(widths) else best
     torn = any(_is_run_of_numbers(cell) and not is_number(cell) for cell in cells(best))
     return " " if torn and all(is_number(word) for word in words if best in word) else best
