@@ -17,6 +17,9 @@ EXACT_COLUMNS = 40
 CERTIFICATE_COLUMNS = 100
 """Columns for which a certificate is checked."""
 
+EXACT_TEXT = 100_000_000
+"""Characters of exact expressions that `pcaref fit --json` prints."""
+
 PRECISION_DIGITS = 10_000
 """Digits that `precision=` may ask for."""
 
