@@ -22,7 +22,15 @@ __version__ = "0.1.0"
 _HOMES = {
     "matrix": ["Matrix", "Vector"],
     "moments": ["Moments"],
-    "steps": ["mean", "center", "standardize", "covariance", "correlation", "project", "reconstruct"],
+    "steps": [
+        "mean",
+        "center",
+        "standardize",
+        "covariance",
+        "correlation",
+        "project",
+        "reconstruct",
+    ],
     "decompositions": ["eigen", "svd"],
     "methods.pca": ["PCA"],
     "tables": ["read_table"],

@@ -1,0 +1,89 @@
+"""`eigen` and `svd`: step 5 of PCA, by the proven route or by a textbook solver."""
+
+from fractions import Fraction
+from itertools import chain
+from math import gcd
+
+from pcaref.inputs import read_cells, read_scaled
+from pcaref.integers import Row, square_root, transposed
+from pcaref.matrix import Matrix, Rows, Vector, dot
+from pcaref.plain import matrix_near_one, require_solver, table_near_one, times
+from pcaref.precision import Precision, PrecisionName
+from pcaref.proof.routes import require_solvable, spectrum_of_matrix, spectrum_of_table
+from pcaref.scaled import ScaledTable
+from pcaref.solvers.geometry import SVD, Eigen, oriented
+from pcaref.solvers.jacobi import jacobi_eigen
+from pcaref.solvers.power import power_eigen
+from pcaref.solvers.qr import qr_eigen
+from pcaref.solvers.svd import jacobi_svd
+from pcaref.symmetric import read_symmetric
+
+_EIGEN_SOLVERS = {"jacobi": jacobi_eigen, "power": power_eigen, "qr": qr_eigen}
+
+
+def eigen(A: Rows, method: str = "auto", *, precision: PrecisionName = "float") -> Eigen:
+    """Return the eigenvalues of a symmetric matrix, descending, and a unit eigenvector for each.
+
+    With `method="auto"` every digit is proven. "jacobi", "power" and "qr" are the plain
+    algorithms, with their usual rounding errors.
+
+    >>> values, vectors = eigen([[20, 20], [20, 20]], precision="exact")
+    >>> values, vectors[0]
+    (Vector([40, 0]), Vector([sqrt(2)/2, sqrt(2)/2]))
+    """
+    kind, cells = Precision.named(precision), read_cells(A)
+    require_solver("method", method, ["auto", *_EIGEN_SOLVERS], kind)
+    require_solvable(*cells.shape, kind)
+    pencil = read_symmetric(cells)
+    if method != "auto":
+        matrix, unit = matrix_near_one(pencil, kind)
+        values, vectors = _EIGEN_SOLVERS[method](matrix)
+        return Eigen(times(values, unit, kind), vectors)
+    spectrum = spectrum_of_matrix(pencil, kind)
+    components = spectrum.axes(pencil.size).components(0, kind)
+    return Eigen(Vector(map(kind.round, spectrum.values)), tuple(components))
+
+
+def svd(A: Rows, method: str = "auto", *, precision: PrecisionName = "float") -> SVD:
+    """Return U, S and Vt with A = U·diag(S)·Vt, shaped as by numpy with `full_matrices=False`.
+
+    The rows of Vt are the eigenvectors of AᵀA, and S holds the roots of its eigenvalues. With
+    `method="auto"` every digit is proven; "jacobi" is the plain one-sided Jacobi algorithm.
+
+    >>> svd([[1, 1], [0, 1]], precision="exact").S
+    Vector([1/2 + sqrt(5)/2, -1/2 + sqrt(5)/2])
+    """
+    kind, table = Precision.named(precision), read_scaled(A)
+    require_solver("method", method, ["auto", "jacobi"], kind)
+    require_solvable(*table.shape, kind)
+    if method != "auto":
+        matrix, unit = table_near_one(table, kind)
+        U, S, Vt = jacobi_svd(matrix)
+        return SVD(U, times(S, unit, kind), Vt)
+    spectrum, count = spectrum_of_table(table, kind), min(table.shape)
+    axes, rank = spectrum.axes(count), spectrum.positive
+    U = axes.coordinates(table, -1, kind)  # A·v/σ
+    if rank < count:
+        U = Matrix([*U.T[:rank], *_left_null_vectors(table, rank, count, kind)]).T
+    return SVD(U, axes.roots(1, kind), axes.components(0, kind))
+
+
+def _left_null_vectors(table: ScaledTable, rank: int, count: int, precision: Precision) -> Matrix:
+    """Return the columns of U that have σ = 0: unit vectors at right angles to A's columns."""
+    size = table.shape[0]
+    if not precision.exact:
+        flipped = ScaledTable(transposed(table.columns), [1] * size)
+        return Matrix(
+            spectrum_of_table(flipped, precision).axes(count).components(0, precision)[rank:]
+        )
+    basis: list[Row] = []  # Gram–Schmidt in whole numbers, on the columns and then on e₁, e₂, …
+    for v in chain(table.columns, ([int(i == k) for i in range(size)] for k in range(size))):
+        for u in basis:
+            v = dot(u, u) * Vector(v) - dot(u, v) * Vector(u)
+            shared = gcd(*v) or 1
+            v = [entry // shared for entry in v]
+        if any(v):
+            basis.append(oriented(v, unit=square_root(Fraction(dot(v, v)), precision.bits)))
+        if len(basis) == count:
+            break
+    return Matrix(precision.over_root(v, dot(v, v)) for v in basis[rank:])

@@ -1,0 +1,253 @@
+"""The public door: take a table in any container, check it, and find the exact value of each entry.
+
+Typed floats mean what was typed, and computed floats mean their binary value. Every decimal of
+15 significant digits survives a trip through a float, and few computed floats are that short.
+So where all the floats in a column print in 15 digits or fewer, they are those decimals.
+"""
+
+import math
+import numbers
+import reprlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from pcaref import limits
+from pcaref.errors import InputError, LimitError
+from pcaref.integers import exact_multipliers, longest
+from pcaref.matrix import Number, Rows
+from pcaref.precision import as_fraction
+from pcaref.scaled import ScaledTable
+
+Names = tuple[str, ...] | None
+
+_LARGEST_EXPONENT_BITS = math.ceil(limits.EXPONENT * math.log2(10))
+_LONGEST_INTEGER_BITS = 4 * (2 * limits.EXPONENT + limits.PRECISION_DIGITS)
+
+
+class Cells(NamedTuple):
+    """A checked table, by columns: of finite ints, floats, fractions, decimals, mpf and sympy."""
+
+    columns: list[Sequence[Number]]
+    names: Names = None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
+        return len(self.columns[0]), len(self.columns)
+
+    def scaled(self) -> ScaledTable | None:
+        """Return the exact table, or None if it holds symbols or other numbers that do not fit."""
+        found = [scaled_column(column, is_typed(column)) for column in self.columns]
+        return ScaledTable(*zip(*found)) if all(found) else None
+
+    def require_scaled(self) -> ScaledTable:
+        """Return the exact table, or name the first column that has none."""
+        if table := self.scaled():
+            return table
+        j = next(j for j, column in enumerate(self.columns) if not scaled_column(column, False))
+        raise InputError(
+            f"{column_name(j, self.names)} is neither rational nor rational times one square root; "
+            "give any symbols values, and convert other numbers with sympy.N(x, 50)"
+        )
+
+
+def read_cells(data: Rows | Cells) -> Cells:
+    """Check a whole table."""
+    if isinstance(data, Cells):
+        return data
+    rows = list(iterate_rows(data))
+    if not rows:
+        raise InputError("the table is empty: it has no rows")
+    return checked(rows, column_names(data))
+
+
+def read_scaled(data: Rows) -> ScaledTable:
+    """Check a whole table and return its exact values.
+
+    >>> read_scaled([[2.4], [0.5]])
+    ScaledTable(columns=([24, 5],), squares=(100,))
+    """
+    return read_cells(data).require_scaled()
+
+
+def column_names(data: Any) -> Names:
+    """Return the column names of a data frame, if they are all text."""
+    names = getattr(data, "columns", None)
+    if isinstance(names, Iterable) and all(isinstance(name, str) for name in names):
+        return tuple(names)
+    return None
+
+
+def column_name(j: int, names: Names) -> str:
+    """Return what a message calls column j."""
+    return f"column {j + 1}" + (f" ({names[j]!r})" if names else "")
+
+
+def iterate_rows(data: Any) -> Iterator[Any]:
+    """Yield the rows of a list, a generator, an array, a data frame or a matrix."""
+    if hasattr(data, "itertuples"):
+        return iter(data.itertuples(index=False, name=None))
+    if hasattr(data, "toarray"):
+        raise InputError("a sparse matrix cannot be used as it is; pass X.toarray()")
+    rows = data.tolist() if hasattr(data, "tolist") else data
+    if not _is_sequence(rows):
+        raise InputError(
+            f"expected a table of rows, such as [[1, 2], [3, 4]], not {reprlib.repr(data)}; "
+            "to read a file, use pcaref.read_table"
+        )
+    return iter(rows)
+
+
+def checked(rows: list[Any], names: Names = None, start: int = 0, width: int = 0) -> Cells:
+    """Check some rows of a table. `start` rows came before them, each with `width` entries."""
+    if not set(map(type, rows)) <= {list, tuple}:
+        rows = [_listed(row, i) for i, row in enumerate(rows, start)]
+    width = width or len(rows[0])
+    if set(map(len, rows)) != {width}:
+        i = next(i for i, row in enumerate(rows) if len(row) != width)
+        raise InputError(
+            f"row {start + i + 1} has {len(rows[i])} entries but row 1 has {width}; "
+            "every row must have the same length"
+        )
+    if not width:
+        raise InputError("the table is empty: it has no columns")
+    limits.require(width, limits.COLUMNS, "columns", "rows are observations; is it transposed?")
+    columns = [_checked_column(column, j, names, start) for j, column in enumerate(zip(*rows))]
+    return Cells(columns, names)
+
+
+def _is_sequence(thing: Any) -> bool:
+    return isinstance(thing, Iterable) and not isinstance(thing, str | bytes | Mapping | Set)
+
+
+def _listed(row: Any, i: int) -> Sequence[Any]:
+    row = row.tolist() if hasattr(row, "tolist") else row
+    if not _is_sequence(row):
+        raise InputError(
+            f"row {i + 1} is {reprlib.repr(row)}, not a list of numbers; "
+            "write one column as [[1], [2], [3]] and one row as [[1, 2, 3]]"
+        )
+    return list(row)
+
+
+def _checked_column(column: Sequence[Any], j: int, names: Names, start: int) -> Sequence[Number]:
+    kinds = set(map(type, column))
+    if kinds <= {int, Fraction} or (kinds == {float} and all(map(math.isfinite, column))):
+        return column
+    cells = []
+    for i, cell in enumerate(column, start):
+        try:
+            cells.append(_number(cell))
+        except InputError as error:
+            place = f"row {i + 1}, {column_name(j, names)}, at index [{i}][{j}],"
+            raise type(error)(f"{place} {error}") from None
+    return cells
+
+
+def _number(cell: Any) -> Number:
+    """Return the cell as one of the number types that `Cells` holds."""
+    if isinstance(cell, Decimal):
+        if cell.is_finite():
+            _require_in_range(cell.adjusted(), limits.EXPONENT)
+            limits.require(len(str(cell)), limits.PRECISION_DIGITS, "digits", "round it")
+            return cell
+    elif isinstance(cell, float):
+        if math.isfinite(cell):
+            return float(cell)
+    elif isinstance(cell, numbers.Integral):
+        return int(cell)
+    elif isinstance(cell, numbers.Rational):
+        return Fraction(int(cell.numerator), int(cell.denominator))
+    elif hasattr(cell, "free_symbols") and not getattr(cell, "is_Float", False):
+        return _expression(cell)
+    elif hasattr(cell, "_mpf_"):
+        _, mantissa, exponent, bits = cell._mpf_
+        if mantissa or not exponent:
+            _require_in_range(exponent + bits, _LARGEST_EXPONENT_BITS)
+            was_float = getattr(cell, "_prec", None) == 53 and abs(exponent) < 960  # sympy.Float
+            return float(cell) if was_float else cell
+    elif hasattr(cell, "dtype") and cell.dtype.kind in "bf" and not cell.shape:  # numpy scalar
+        widened = float(cell)
+        if widened == cell or math.isnan(widened):
+            return _number(widened)
+        return Fraction(*cell.as_integer_ratio())
+    elif isinstance(cell, str):
+        raise InputError(
+            f"is the text {reprlib.repr(cell)}, not a number; "
+            "leave out label columns, and convert digits with Decimal or Fraction"
+        )
+    else:
+        raise InputError(f"is {reprlib.repr(cell)}, not a real number; fill it in or drop the row")
+    raise InputError(
+        f"is {cell}, not a finite number (NaN or infinite); fill it in or drop the row"
+    )
+
+
+def _expression(cell: Any) -> Number:
+    import sympy
+
+    unreal = (sympy.I, sympy.nan, sympy.oo, -sympy.oo, sympy.zoo)
+    if not isinstance(cell, sympy.Expr) or cell.is_Matrix or cell.has(*unreal):
+        raise InputError(f"is {cell}, not a finite real number; correct it or drop the row")
+    return cell
+
+
+def _require_in_range(exponent: int, limit: int) -> None:
+    if abs(exponent) > limit:
+        raise LimitError(f"is past the limit of 1e±{limits.EXPONENT}; rescale the column")
+
+
+def is_typed(cells: Iterable[Number]) -> bool:
+    """Return whether every float among the cells prints in 15 significant digits or fewer."""
+    return all(float(f"{cell:.15g}") == cell for cell in cells if type(cell) is float)
+
+
+def is_expression(cell: Number) -> bool:
+    """Return whether a checked cell is a sympy expression that is not plainly a rational."""
+    return hasattr(cell, "free_symbols") and not cell.is_Float
+
+
+def rational(cell: Number, typed: bool) -> Fraction:
+    """Return the exact value of a checked cell that is not an expression."""
+    return Fraction(Decimal(repr(cell))) if typed and type(cell) is float else as_fraction(cell)
+
+
+def over_root(cell: Number, typed: bool) -> tuple[Fraction, int] | None:
+    """Return q and s with cell = q/√s, if the cell has that form."""
+    if not is_expression(cell):
+        return rational(cell, typed), 1
+    factor, root = cell.as_coeff_Mul()
+    if factor.is_Rational and root.is_Pow and root.base.is_Integer and root.exp * 2 == 1:
+        return Fraction(factor.p, factor.q) * int(root.base), int(root.base)
+    return None
+
+
+def scaled_column(column: Sequence[Number], typed: bool) -> tuple[Sequence[int], int] | None:
+    """Return integers and a square with column = integers/√square, if there are any."""
+    kinds, square = set(map(type, column)), 1
+    if kinds == {int}:
+        return _within_limit(column), square
+    if kinds == {float} and typed:
+        known = {cell: Decimal(repr(cell)).as_integer_ratio() for cell in set(column)}
+        ratios = [known[cell] for cell in column]
+    elif kinds == {float} or kinds <= {int, Fraction, Decimal}:
+        ratios = [cell.as_integer_ratio() for cell in column]
+    else:
+        parts = [part for cell in column if (part := over_root(cell, typed))]
+        roots = list({root for q, root in parts if q}) or [1]
+        if len(parts) < len(column) or not (levelled := exact_multipliers(roots)):
+            return None
+        factors, square = dict(zip(roots, levelled[0])), levelled[1]
+        ratios = [(q * factors.get(root, 0)).as_integer_ratio() for q, root in parts]
+    common = 1
+    for bottom in {bottom for _, bottom in ratios}:
+        (common,) = _within_limit([math.lcm(common, bottom)])
+    return _within_limit([top * (common // bottom) for top, bottom in ratios]), square * common**2
+
+
+def _within_limit(integers: Sequence[int]) -> Sequence[int]:
+    what = "bits for a number, over its column's common denominator,"
+    limits.require(longest([integers]), _LONGEST_INTEGER_BITS, what, "round the data")
+    return integers

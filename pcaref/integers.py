@@ -1,0 +1,120 @@
+"""Arithmetic on rows of Python integers, which are exact at any size and faster than fractions."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import gcd, isqrt, lcm
+from operator import mul
+from typing import TypeAlias
+
+Row: TypeAlias = Sequence[int]
+
+
+def longest(rows: Sequence[Row]) -> int:
+    """Return the number of bits in the entry of largest magnitude."""
+    return max((max(max(row), -min(row)) for row in rows), default=0).bit_length()
+
+
+def length(row: Row) -> int:
+    """Return an integer upper bound on the Euclidean length, at most 1 above it."""
+    return isqrt(sum(map(mul, row, row))) + 1
+
+
+def shifted(rows: Sequence[Row], bits: int) -> Sequence[Row]:
+    """Return the rows times 2^bits, rounded down."""
+    if bits < 0:
+        return [[entry >> -bits for entry in row] for row in rows]
+    return [[entry << bits for entry in row] for row in rows] if bits else rows
+
+
+def transposed(rows: Sequence[Row]) -> list[Row]:
+    """Return the columns."""
+    return list(zip(*rows))
+
+
+def dots(left: Sequence[Row], right: Sequence[Row]) -> Sequence[Row]:
+    """Return the dot product of each row of `left` with each row of `right`.
+
+    >>> dots([[1, 2], [3, 4]], [[1, 0], [1, 1]])
+    [[1, 3], [3, 7]]
+    """
+    if min(len(left), len(right)) >= 20 and len(left[0]) >= 20:
+        left_bits, right_bits = longest(left), longest(right)
+        if min(left_bits, right_bits) <= (60 if left is right else 120):
+            bits = left_bits + right_bits + len(left[0]).bit_length()
+            if left_bits <= right_bits:
+                return _packed_dots(left, right, bits)
+            return transposed(_packed_dots(right, left, bits))
+    if left is right:  # The result is symmetric: compute half of it.
+        half = [[sum(map(mul, u, v)) for v in left[: i + 1]] for i, u in enumerate(left)]
+        return [row + [below[i] for below in half[i + 1 :]] for i, row in enumerate(half)]
+    return [[sum(map(mul, u, v)) for v in right] for u in left]
+
+
+def _packed_dots(left: Sequence[Row], right: Sequence[Row], bits: int) -> Sequence[Row]:
+    """Return `dots(left, right)`, given that no result has more than `bits` bits.
+
+    On short integers Python spends its time between multiplications, not in them. So write
+    each column of `right` as the digits of one long integer, in a base so large that nothing
+    carries: then one multiplication does a whole column. Adding half the base to every digit
+    keeps it positive.
+    """
+    width = bits // 8 + 1
+    half, total = 1 << (8 * width - 1), width * len(right)
+
+    def pack(digits: Row) -> int:
+        pieces = [(digit + half).to_bytes(width, "little") for digit in digits]
+        return int.from_bytes(b"".join(pieces), "little")
+
+    zeros = pack([0] * len(right))
+    columns = [pack(column) - zeros for column in zip(*right)]
+    sums = (sum(map(mul, row, columns), zeros).to_bytes(total, "little") for row in left)
+    return [
+        [int.from_bytes(packed[at : at + width], "little") - half for at in range(0, total, width)]
+        for packed in sums
+    ]
+
+
+def rounded_dots(left: Sequence[Row], right: Sequence[Row], bits: int) -> Sequence[Row]:
+    """Return `dots(left, right)` / 2^bits, to within a few units.
+
+    Low bits of either side that cannot reach the result are dropped before multiplying.
+    """
+    spare = bits - len(left[0]).bit_length()
+    left_drop, right_drop = max(0, spare - longest(right)), max(0, spare - longest(left))
+    products = dots(shifted(left, -left_drop), shifted(right, -right_drop))
+    return shifted(products, left_drop + right_drop - bits)
+
+
+def exact_root(square: int) -> int | None:
+    """Return √square if that is an integer."""
+    root = isqrt(square)
+    return root if root * root == square else None
+
+
+def square_root(x: Fraction, bits: int) -> Fraction:
+    """Return √x rounded down, with a relative error below 2^-bits. A rational root is exact."""
+    top, bottom = x.as_integer_ratio()
+    if (root := exact_root(top * bottom)) is not None:
+        return Fraction(root, bottom)
+    shift = max(0, bits + 2 + (bottom.bit_length() - top.bit_length()) // 2)
+    return Fraction(isqrt((top << 2 * shift) // bottom), 1 << shift)
+
+
+def exact_multipliers(squares: Sequence[int]) -> tuple[list[int], int] | None:
+    """Return integers mⱼ and S with 1/√squares[j] = mⱼ/√S, if there are any.
+
+    >>> exact_multipliers([8, 18])
+    ([3, 2], 72)
+    """
+    shared = gcd(*squares)
+    roots = [exact_root(square // shared) or 0 for square in squares]
+    if not all(roots):
+        return None
+    common = lcm(*roots)
+    return [common // root for root in roots], shared * common**2
+
+
+def multipliers(squares: Sequence[int], bits: int) -> tuple[list[int], int]:
+    """Return integers mⱼ and S with 1/√squares[j] = mⱼ/√S, to a relative error below 2^-bits."""
+    common = 1 << 2 * (max(squares).bit_length() // 2 + bits + 2)
+    return exact_multipliers(squares) or ([isqrt(common // square) for square in squares], common)

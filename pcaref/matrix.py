@@ -1,0 +1,214 @@
+"""`Vector` and `Matrix`: the two small immutable types that results come in.
+
+Both are tuples, so numpy, pandas and sympy take them as they are. Their entries may be any
+kind of number: floats, fractions, mpmath numbers or sympy expressions.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate, repeat
+from operator import add, mul, neg, sub, truediv
+from typing import Any, Self, TypeAlias
+
+from pcaref.errors import InputError
+
+Number: TypeAlias = Any
+"""A float, a `Fraction`, an mpmath number or a sympy expression."""
+
+Rows: TypeAlias = Iterable[Iterable[Number]]
+"""Any table, one observation a row."""
+
+_SHOWN = 30  # A longer vector or matrix is displayed with its middle left out.
+
+
+def dot(u: Iterable[Number], v: Iterable[Number]) -> Number:
+    """Return u·v = Σ uᵢvᵢ.
+
+    >>> dot([1, 2], [3, 4])
+    11
+    """
+    return sum(map(mul, u, v))
+
+
+class _Array(tuple[Any, ...]):
+    """What the two types share: arithmetic entry by entry, and equality with plain lists."""
+
+    __slots__ = ()
+
+    def _each(self, operation: Callable[[Any, Any], Any], other: Any) -> Self:
+        if not hasattr(other, "__len__"):
+            return type(self)(map(operation, self, repeat(other)))
+        if len(other) != len(self):
+            raise InputError(f"the lengths differ: {len(self)} and {len(other)}")
+        return type(self)(map(operation, self, other))
+
+    def __add__(self, other: Any) -> Self:
+        return self._each(add, other)
+
+    def __sub__(self, other: Any) -> Self:
+        return self._each(sub, other)
+
+    def __mul__(self, other: Any) -> Self:
+        return self._each(mul, other)
+
+    def __truediv__(self, other: Any) -> Self:
+        return self._each(truediv, other)
+
+    def __pow__(self, other: Any) -> Self:
+        return self._each(pow, other)
+
+    def __neg__(self) -> Self:
+        return type(self)(map(neg, self))
+
+    def __abs__(self) -> Self:
+        return type(self)(map(abs, self))
+
+    def __rsub__(self, other: Any) -> Self:
+        return -self + other
+
+    def __rtruediv__(self, other: Any) -> Self:
+        return self._each(lambda mine, theirs: theirs / mine, other)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __eq__(self, other: object) -> bool:
+        return tuple.__eq__(self, tuple(other) if isinstance(other, list) else other)
+
+    def __ne__(self, other: object) -> bool:
+        equal = self.__eq__(other)
+        return equal if equal is NotImplemented else not equal
+
+    __hash__ = tuple.__hash__
+
+
+class Vector(_Array):
+    """A sequence of numbers, with arithmetic entry by entry.
+
+    >>> shares = Vector([0.5, 0.25, 0.25])
+    >>> 100 * shares.cumsum()
+    Vector([50.0, 75.0, 100.0])
+    """
+
+    __slots__ = ()
+
+    @property
+    def shape(self) -> tuple[int]:
+        """The length, as a tuple of one."""
+        return (len(self),)
+
+    def tolist(self) -> list[Number]:
+        """Return the entries as a list."""
+        return list(self)
+
+    def sum(self) -> Number:
+        """Return the sum of the entries. A sum of floats is rounded once."""
+        return math.fsum(self) if self and isinstance(self[0], float) else sum(self)
+
+    def cumsum(self) -> "Vector":
+        """Return the running totals."""
+        return Vector(accumulate(self))
+
+    def __getitem__(self, index: Any) -> Any:
+        found = tuple.__getitem__(self, index)
+        return Vector(found) if isinstance(index, slice) else found
+
+    def __matmul__(self, other: Sequence[Any]) -> Any:
+        if len(other) and hasattr(other[0], "__len__"):
+            return Matrix(other).T @ self
+        return sum(self * other)
+
+    def __repr__(self) -> str:
+        return f"Vector({self})"
+
+    def __str__(self) -> str:
+        return f"[{', '.join(_abridged(self, str, '...'))}]"
+
+    def _repr_latex_(self) -> str:
+        return Matrix([self])._repr_latex_()
+
+
+class Matrix(_Array):
+    """A table of numbers that iterates by rows.
+
+    >>> m = Matrix([[1, 2], [3, 4]])
+    >>> m[0], m[0, 1], m[:, 1]
+    (Vector([1, 2]), 2, Vector([2, 4]))
+    >>> m.T @ m
+    Matrix([[10, 14],
+            [14, 20]])
+    """
+
+    __slots__ = ()
+
+    def __new__(cls, rows: Rows = ()) -> Self:
+        matrix = super().__new__(cls, map(Vector, rows))
+        if len(set(map(len, matrix))) > 1:
+            raise InputError("the rows of a matrix must all have the same length")
+        return matrix
+
+    @classmethod
+    def identity(cls, size: int, one: Number = 1) -> Self:
+        """Return the identity matrix, in the number type of `one`."""
+        return cls([one * int(i == j) for j in range(size)] for i in range(size))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
+        return len(self), len(self[0]) if self else 0
+
+    @property
+    def T(self) -> "Matrix":
+        """The transpose."""
+        return Matrix(zip(*self))
+
+    def tolist(self) -> list[list[Number]]:
+        """Return the rows as a list of lists."""
+        return [list(row) for row in self]
+
+    def _each(self, operation: Callable[[Any, Any], Any], other: Any) -> Self:
+        if hasattr(other, "__len__") and not hasattr(other[0], "__len__"):
+            other = [other] * len(self)  # A vector applies to every row, as in numpy.
+        return super()._each(operation, other)
+
+    def __getitem__(self, index: Any) -> Any:
+        if not isinstance(index, tuple):
+            found = tuple.__getitem__(self, index)
+            return Matrix(found) if isinstance(index, slice) else found
+        i, j = index
+        if not isinstance(i, slice):
+            return self[i][j]
+        return (Matrix if isinstance(j, slice) else Vector)(row[j] for row in self[i])
+
+    def __matmul__(self, other: Sequence[Any]) -> Any:
+        if len(other) != self.shape[1]:
+            raise InputError(f"cannot multiply {self.shape[1]} columns by {len(other)} rows")
+        if not hasattr(other[0], "__len__"):
+            return Vector([dot(row, other) for row in self])
+        columns = list(zip(*other))
+        return Matrix([dot(row, column) for column in columns] for row in self)
+
+    def __repr__(self) -> str:
+        return "Matrix(" + str(self).replace("\n", "\n       ") + ")"
+
+    def __str__(self) -> str:
+        return "[" + ",\n ".join(_abridged(self, str, "...")) + "]"
+
+    def _repr_latex_(self) -> str:
+        rows = _abridged(self, lambda row: " & ".join(_abridged(row, _latex, r"\cdots")), r"\vdots")
+        return r"$\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}$"
+
+
+def _abridged(items: Sequence[Any], show: Callable[[Any], str], gap: str) -> list[str]:
+    if len(items) <= _SHOWN:
+        return [*map(show, items)]
+    return [*map(show, items[:5]), gap, *map(show, items[-5:])]
+
+
+def _latex(number: Number) -> str:
+    if hasattr(number, "free_symbols"):
+        import sympy
+
+        return str(sympy.latex(number))
+    mantissa, _, exponent = str(number).partition("e")
+    return rf"{mantissa} \cdot 10^{{{int(exponent)}}}" if exponent else mantissa

@@ -1,0 +1,126 @@
+"""What every estimator shares: scikit-learn's protocol, without depending on scikit-learn."""
+
+import operator
+import random
+from typing import TYPE_CHECKING, Any, Self
+
+from pcaref.errors import InputError, NotFittedError, UnavailableError
+from pcaref.inputs import Cells, Names, read_cells
+from pcaref.matrix import Rows
+
+
+class Estimator:
+    """Options are the arguments of `__init__`, stored as given and checked by `fit`.
+
+    Results are attributes that end in an underscore.
+    """
+
+    n_features_in_: int
+    feature_names_in_: tuple[str, ...]
+
+    @classmethod
+    def _defaults(cls) -> dict[str, Any]:
+        from inspect import signature
+
+        return {name: option.default for name, option in signature(cls).parameters.items()}
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the options."""
+        return {name: getattr(self, name) for name in self._defaults()}
+
+    def set_params(self, **options: Any) -> Self:
+        """Change some options. They take effect at the next `fit`."""
+        if unknown := sorted(options.keys() - self._defaults().keys()):
+            raise InputError(
+                f"{type(self).__name__} has no option {unknown[0]!r}; "
+                f"its options are {', '.join(self._defaults())}"
+            )
+        vars(self).update(options)
+        return self
+
+    def __repr__(self) -> str:
+        shown = {name: repr(value) for name, value in self.get_params().items()}
+        changed = [f"{k}={shown[k]}" for k, d in self._defaults().items() if shown[k] != repr(d)]
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def _set_fitted(
+        self, width: int, names: Names, lacking: dict[str, str] | None = None, **results: Any
+    ) -> None:
+        """Replace all the results at once, so that a fit that fails changes nothing.
+
+        `lacking` gives the reason for each result that this fit cannot provide.
+        """
+        for name in [name for name in vars(self) if _is_result(name)]:
+            delattr(self, name)
+        lacking = dict(lacking or {})
+        if names:
+            results["feature_names_in_"] = names
+        else:
+            lacking["feature_names_in_"] = "the columns had no names"
+        vars(self).update(results, n_features_in_=width, _lacking=lacking)
+
+    def _read_like_fit(self, X: Rows) -> Cells:
+        """Check new rows against those that were fitted."""
+        width, cells = self.n_features_in_, read_cells(X)
+        if cells.shape[1] != width:
+            raise InputError(
+                f"X has {cells.shape[1]} features, but {type(self).__name__} is expecting {width} "
+                "features as input: give the same columns as to fit"
+            )
+        names = getattr(self, "feature_names_in_", None)
+        if names and cells.names and cells.names != names:
+            j = next(j for j, name in enumerate(names) if name != cells.names[j])
+            raise InputError(
+                f"column {j + 1} is {cells.names[j]!r}, but it was {names[j]!r} in fit; give the "
+                "same columns in the same order, as in X[list(model.feature_names_in_)]"
+            )
+        return cells
+
+    if not TYPE_CHECKING:  # Hidden from type checkers, which would take any name for an attribute.
+
+        def __getattr__(self, name):
+            owner = type(self).__name__
+            if _is_result(name) and not self.__sklearn_is_fitted__():
+                raise NotFittedError(f"this {owner} is not fitted yet; call fit first")
+            if _is_result(name) and name in self._lacking:
+                raise UnavailableError(f"{name} is not available: {self._lacking[name]}")
+            raise AttributeError(f"{owner!r} object has no attribute {name!r}")
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "n_features_in_" in vars(self)
+
+    def __sklearn_tags__(self) -> Any:
+        """Describe the estimator to scikit-learn, which is the only caller."""
+        from sklearn import utils
+
+        tags = utils.Tags(estimator_type=None, target_tags=utils.TargetTags(required=False))
+        if hasattr(self, "fit_transform"):
+            tags.transformer_tags = utils.TransformerTags(preserves_dtype=[])
+        return tags
+
+
+def _is_result(name: str) -> bool:
+    return name.endswith("_") and not name.endswith("__")
+
+
+def whole_number(option: str, value: Any, least: int = 1) -> int:
+    """Check an option that counts something."""
+    if isinstance(value, bool) or not hasattr(value, "__index__") or value < least:
+        raise InputError(f"{option} must be a whole number, {least} or more, not {value!r}")
+    return operator.index(value)
+
+
+def true_or_false(option: str, value: Any) -> bool:
+    """Check an option that is on or off."""
+    if value not in (True, False):
+        raise InputError(f"{option} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def generator_for(random_state: Any) -> random.Random:
+    """Return the source of randomness for a seed. With None, runs still repeat: the seed is 0."""
+    if isinstance(random_state, random.Random):
+        return random_state
+    if hasattr(random_state, "bytes"):  # A numpy generator
+        return random.Random(random_state.bytes(16))
+    return random.Random(whole_number("random_state", random_state or 0, least=0))

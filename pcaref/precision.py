@@ -1,0 +1,137 @@
+"""The values of `precision=`, and the one rounding that turns an exact result into an answer."""
+
+import copyreg
+import math
+import operator
+import sys
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cache
+from typing import Any, Literal, TypeAlias
+
+from pcaref import limits
+from pcaref.errors import FloatOverflowError, InputError
+from pcaref.integers import square_root
+from pcaref.matrix import Number, Vector
+
+PrecisionName: TypeAlias = 'Literal["float", "exact"] | int | Precision'
+
+GUARD_BITS = 16
+"""Results are proven to this many bits more than they keep, so rounding is their main error."""
+
+
+class Precision:
+    """A kind of number. This base class keeps fractions as they are, and roots to `bits` bits."""
+
+    exact = False
+
+    def __init__(self, bits: int) -> None:
+        self.bits = bits
+
+    @staticmethod
+    def named(name: PrecisionName) -> "Precision":
+        """Return the precision that a user's `precision=` asks for."""
+        if isinstance(name, Precision):
+            return name
+        if isinstance(name, str) and name in ("float", "exact"):
+            return Floats() if name == "float" else Exact()
+        if isinstance(name, bool) or not hasattr(name, "__index__") or operator.index(name) < 1:
+            raise InputError(f'precision must be "float", "exact" or a digit count, not {name!r}')
+        digits = operator.index(name)
+        limits.require(digits, limits.PRECISION_DIGITS, "digits of precision", "ask for fewer")
+        return Digits(digits)
+
+    def ratio(self, numerator: int, denominator: int) -> Number:
+        """Return numerator / denominator, correctly rounded."""
+        return Fraction(numerator, denominator)
+
+    def round(self, x: Number) -> Number:
+        """Return the nearest number to the rational `x`."""
+        return self.ratio(x.numerator, x.denominator)
+
+    def over_root(self, numerators: Iterable[int], square: Fraction | int) -> Vector:
+        """Return each of the numerators divided by √square."""
+        top, bottom = square_root(1 / Fraction(square), self.bits + GUARD_BITS).as_integer_ratio()
+        return Vector([self.ratio(numerator * top, bottom) for numerator in numerators])
+
+    def root(self, x: Fraction) -> Number:
+        """Return √x."""
+        return self.over_root([1], 1 / x)[0] if x else self.ratio(0, 1)
+
+
+class Floats(Precision):
+    """Python floats."""
+
+    def __init__(self) -> None:
+        super().__init__(sys.float_info.mant_dig)
+
+    def ratio(self, numerator: int, denominator: int) -> Number:
+        try:
+            return numerator / denominator  # Python rounds a quotient of integers correctly.
+        except OverflowError:
+            decades = math.floor(math.log10(abs(numerator)) - math.log10(denominator))
+            raise FloatOverflowError(
+                f"a result near 1e{decades} would overflow a float; "
+                "ask for digits, such as precision=30, or rescale the data"
+            ) from None
+
+
+class Digits(Precision):
+    """mpmath numbers that carry their own precision, whatever mpmath's global one is."""
+
+    def __init__(self, digits: int) -> None:
+        super().__init__(_context(digits).prec)
+        self.digits = digits
+
+    def ratio(self, numerator: int, denominator: int) -> Number:
+        # Two spare bits and a sticky one are all that correct rounding needs of the quotient.
+        shift = max(0, self.bits + 3 - numerator.bit_length() + denominator.bit_length())
+        quotient, remainder = divmod(numerator << shift, denominator)
+        return _context(self.digits).mpf((quotient | (remainder > 0), -shift))
+
+
+class Exact(Precision):
+    """sympy expressions. Its `bits` serve only to find the order and the signs."""
+
+    exact = True
+
+    def __init__(self) -> None:
+        super().__init__(sys.float_info.mant_dig)
+
+    def ratio(self, numerator: int, denominator: int) -> Number:
+        import sympy
+
+        return sympy.Rational(numerator, denominator)
+
+    def round(self, x: Number) -> Number:
+        return super().round(x) if isinstance(x, int | Fraction) else x
+
+    def over_root(self, numerators: Iterable[int], square: Fraction | int) -> Vector:
+        unit = self.round(1 / Fraction(square)) ** self.ratio(1, 2)
+        return Vector([numerator * unit for numerator in numerators])
+
+
+@cache
+def _context(digits: int) -> Any:
+    """Return an mpmath context of our own, whose numbers are `mpmath.mpf`s and can be pickled."""
+    import mpmath
+
+    context = mpmath.MPContext()
+    context.dps = digits
+    context.mpf = type("mpf", (context.mpf, mpmath.mpf), {})
+    context.mpf._ctxdata[0] = context.mpf  # The class that arithmetic returns.
+    context.types.append(context.mpf)
+    copyreg.pickle(context.mpf, lambda x: (_unpickled, (digits, x._mpf_)))
+    return context
+
+
+def _unpickled(digits: int, parts: tuple[int, ...]) -> Number:
+    return _context(digits).make_mpf(parts)
+
+
+def as_fraction(x: Number) -> Fraction:
+    """Return the exact binary value of a finite float or mpmath number."""
+    if not hasattr(x, "_mpf_"):
+        return Fraction(x)
+    negative, mantissa, exponent, _ = x._mpf_
+    return (-1) ** int(negative) * int(mantissa) * Fraction(2) ** int(exponent)

@@ -1,0 +1,177 @@
+"""Write numbers of the form P(λ)/√Q(λ) as sympy expressions, the way a textbook would.
+
+A rational λ gives fractions and square roots of fractions. A quadratic λ gives a + b·√d, or the
+square root of that. Past degree 2, λ is a `CRootOf`.
+
+Nothing here asks sympy to simplify. Sums and products that hold a `CRootOf` are even built
+unevaluated, or sympy would isolate the root to learn its sign. And no expression is left to
+cancel by more than `sympy.N` can make up for, since it would then return noise without a word.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import gcd, lcm
+
+import sympy
+from sympy import Add, CRootOf, Expr, Integer, Mul, Poly, Pow, PurePoly, Rational
+
+from pcaref.integers import Row, exact_root, square_root
+from pcaref.matrix import dot
+from pcaref.proof.algebra import polynomial, sign_at, x
+
+CANCELLATION_BITS = 150
+"""`sympy.N` makes up for about 330 bits of cancellation. Leave half to the user's own formulas."""
+
+ROOT_BITS = CANCELLATION_BITS + 10
+"""How well λ must be known, to see that a cancellation is within the allowance."""
+
+
+def whole(polynomials: Sequence[Poly]) -> tuple[list[list[int]], Fraction]:
+    """Return coprime integer coefficients of equal length, and the positive unit they stand in."""
+    rows = [poly.rep.to_list() for poly in polynomials]
+    common = lcm(*(int(c.denominator) for row in rows for c in row))
+    rows = [[int(c.numerator) * (common // int(c.denominator)) for c in row] for row in rows]
+    content, width = gcd(*(c for row in rows for c in row)) or 1, max(1, *map(len, rows))
+    padded = [[0] * (width - len(row)) + [c // content for c in row] for row in rows]
+    return padded, Fraction(content, common)
+
+
+class Root:
+    """λ: the `index`-th real root, from below, of an irreducible f. It alone is in [low, high]."""
+
+    def __init__(self, f: Row, index: int, low: Fraction, high: Fraction) -> None:
+        self.f, self.index, self.low, self.high = f, index, low, high
+
+    def quotients(self, tops: Sequence[Row], squares: Sequence[Fraction], Q: Poly) -> list[Expr]:
+        """Return P(λ)/√(square·Q(λ)) for the coefficients P of each top, with its own square.
+
+        All the polynomials are reduced modulo f, and Q(λ) is positive.
+        """
+        (bottom,), unit = whole([Q])
+        if len(self.f) == 3:
+            return [self._quadratic(P, s * unit, bottom) for P, s in zip(tops, squares)]
+        shared = []
+        if len(bottom) > 1:
+            shared = [Pow(self._sum(bottom), Rational(-1, 2), evaluate=False)]
+        surds = {s: _root(1 / (s * unit)) for s in set(squares)}
+        results = []
+        for P, s in zip(tops, squares):
+            content = gcd(*P)
+            factor, surd = (content * surds[s]).as_coeff_Mul()
+            top = self._sum([c // content for c in P]) if content else Integer(0)
+            if top.is_Number or top.is_Mul:
+                sign, top = top.as_coeff_Mul()
+                factor *= sign
+            results.append(_product(factor, [surd, *shared, top]))
+        return results
+
+    def _quadratic(self, P: Row, square: Fraction, Q: Row) -> Expr:
+        """Return P(λ)/√(square·Q(λ)) as ±√(a + b·√d), without the outer root if it will go."""
+        d, (p, q), (r, s) = self._surd[2], self._in_surds(P), self._in_surds(Q)
+        if not (p or q):
+            return Integer(0)
+        sign = 1 if (p if p * p > q * q * d else q) > 0 else -1
+        p, q = p * p + q * q * d, 2 * p * q  # P², to be divided by Q by way of its conjugate.
+        bottom = square * (r * r - s * s * d)
+        return sign * _nested_root((p * r - q * s * d) / bottom, (q * r - p * s) / bottom, d)
+
+    @cached_property
+    def _surd(self) -> tuple[Fraction, Fraction, int]:
+        """The a, b and d with λ = a + b·√d, by the quadratic formula."""
+        a, b, c = self.f
+        outside, root = sympy.sqrt(b * b - 4 * a * c).as_coeff_Mul()
+        step = Fraction(int(outside), 2 * abs(a))
+        return Fraction(-b, 2 * a), step if self.index else -step, int(root.base)
+
+    def _in_surds(self, P: Row) -> tuple[Fraction, Fraction]:
+        slope, constant = [0, *P][-2:]
+        return constant + slope * self._surd[0], slope * self._surd[1]
+
+    def _sum(self, P: Row) -> Expr:
+        """Return P(λ). If its terms nearly cancel, expand it about a rational close to λ instead."""
+        if not any(P[:-1]):
+            return Integer(P[-1])
+        sizes = self._sizes[-len(P) :]
+        if abs(dot(P, sizes)) << CANCELLATION_BITS >= dot(map(abs, P), map(abs, sizes)):
+            return _terms([*map(Integer, P)], self._powers)
+        bits = ROOT_BITS
+        while True:
+            centre, radius = self._approximation(bits)
+            shifted = polynomial(P).shift(Rational(centre)).all_coeffs()
+            *others, constant = shifted
+            doubt = sum(abs(c) * Rational(radius) ** k for k, c in enumerate(others[::-1], 1))
+            if abs(constant) > 2 * doubt:
+                (f,), _ = whole([polynomial(self.f).shift(Rational(centre))])
+                return _terms(shifted, _powers_of_root(f, self.index))
+            bits *= 2
+
+    @cached_property
+    def _powers(self) -> list[Expr]:
+        return _powers_of_root(self.f, self.index)
+
+    @cached_property
+    def _sizes(self) -> list[int]:
+        """The powers of λ, highest first, as integers on a common scale."""
+        top, bottom = self._approximation(ROOT_BITS)[0].as_integer_ratio()
+        return [top**k * bottom ** (len(self.f) - 2 - k) for k in range(len(self.f) - 1)][::-1]
+
+    def _approximation(self, bits: int) -> tuple[Fraction, Fraction]:
+        """Return a short fraction near λ and a bound on its error, about 2^-bits of λ."""
+        below = (-1) ** (len(self.f) - 1 - self.index) * (-1 if self.f[0] > 0 else 1)
+        while (self.high - self.low) * 2**bits > abs(self.low):
+            middle = (self.low + self.high) / 2
+            if sign_at(self.f, middle) == below:
+                self.low = middle
+            else:
+                self.high = middle
+        size = square_root(2 * self.low**2, 1)
+        step = Fraction(2) ** (size.numerator.bit_length() - size.denominator.bit_length() - bits)
+        return round(self.low / step) * step, step + self.high - self.low
+
+
+def _powers_of_root(f: Row, index: int) -> list[Expr]:
+    """Return 1, λ, λ², … The public constructor would factor f again for every root."""
+    root = CRootOf._new(PurePoly(f, x), index)
+    return [Integer(1), root, *(Pow(root, k, evaluate=False) for k in range(2, len(f) - 1))]
+
+
+def _terms(coefficients: Sequence[Rational], powers: Sequence[Expr]) -> Expr:
+    terms = [_product(c, [power]) for c, power in zip(coefficients[::-1], powers) if c]
+    return Add._from_args(terms, is_commutative=True)
+
+
+def _product(number: Rational, factors: Sequence[Expr]) -> Expr:
+    kept = [factor for factor in (number, *factors) if factor is not sympy.S.One]
+    return Mul._from_args(kept, is_commutative=True) if number else number
+
+
+def _root(square: Fraction) -> Expr:
+    return sympy.sqrt(Rational(*square.as_integer_ratio()))
+
+
+def _nested_root(a: Fraction, b: Fraction, d: int) -> Expr:
+    """Return √(a + b·√d).
+
+    If a² - b²d is a square n², then (a + n + b·√d)² = 2(a + n)·(a + b·√d), and the root comes apart.
+    """
+    common = lcm(a.denominator, b.denominator)
+    p, q = int(a * common), int(b * common)
+    content = gcd(p, q)
+    p, q, outside = p // content, q // content, Fraction(content, common)
+    norm = p * p - q * q * d
+    if norm > 0 and (n := exact_root(norm)):
+        p, outside = p + n, outside / (2 * (p + n))
+        if not _cancels(p, q, d):
+            return p * _root(outside) + q * _root(outside * d)
+        return (p * p - q * q * d) * _root(outside) / (p - q * sympy.sqrt(d))
+    if _cancels(p, q, d):
+        return _root(outside * abs(norm)) / sympy.sqrt(abs(p) + abs(q) * sympy.sqrt(d))
+    factor, surd = _root(outside).as_coeff_Mul()
+    inside = int(surd**2)
+    return factor * sympy.sqrt(inside * p + inside * q * sympy.sqrt(d))
+
+
+def _cancels(p: int, q: int, d: int) -> bool:
+    """Return whether p + q·√d is so small beside its terms that it is better written as 1/(…)."""
+    return p * q < 0 and abs(p * p - q * q * d) << CANCELLATION_BITS < p * p

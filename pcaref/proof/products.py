@@ -1,0 +1,81 @@
+"""Dot products of exact numbers, in their simplest form.
+
+Projecting and reconstructing multiply nested roots together. sympy would leave the products as
+they fall, so that a reconstruction of 3 might fill a page. Here it comes out as 3.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+import sympy
+from sympy import QQ, Add, Expr, Poly
+
+from pcaref.matrix import Matrix, dot
+from pcaref.proof.algebra import x
+from pcaref.proof.expressions import Root, whole
+from pcaref.proof.surds import Element, Field, Term, UnreadableError, field, field_of, g
+
+
+def exact_dots(left: Matrix, right: Matrix) -> Matrix:
+    """Return the dot product of each row of `left` with each row of `right`."""
+    return Matrix([_exact_dot(u, v) for v in right] for u in left)
+
+
+def _exact_dot(u: Sequence[Expr], v: Sequence[Expr]) -> Expr:
+    sums: dict[Field, list[Term]] = defaultdict(list)
+    try:
+        for a, b in zip(u, v):
+            K = field_of(a, b)
+            sums[K] += K.product(K.terms(a), K.terms(b))
+    except UnreadableError:  # Symbols, or numbers such as π.
+        return sympy.expand(dot(u, v))
+    sums = {K: K.sum(terms) for K, terms in sums.items()}
+    plain = sums.pop(field(None), [])
+    for K in list(sums):
+        if K in sums:
+            plain += _take_plain_terms(K, sums)
+    sums[field(None)] = field(None).sum(plain)
+    parts = [_expression(K, term) for K, terms in sums.items() for term in terms]
+    return parts[0] if len(parts) == 1 else Add(*parts)
+
+
+def _take_plain_terms(K: Field, sums: dict[Field, list[Term]]) -> list[Term]:
+    """Remove what can be written without K's generator, and return it.
+
+    That includes one polynomial P summed over all the roots of f, which is rational: it is the
+    leading coefficient of P·f' modulo f (by Lagrange's interpolation formula).
+    """
+    f, terms = K.modulus, sums[K]
+    if not all(square.is_ground for _, square in terms):
+        return []
+    if K.is_surd:
+        del sums[K]
+        d, one = -f.coeff(1), g**0
+        parts = [(one * t.coeff(1), s, one * t.coeff(g) * d, s * d) for t, s in terms]
+        return [term for a, s, b, t in parts for term in (Term(a, s), Term(b, t))]
+    conjugates = [other for other in sums if other.modulus == f]
+    negated = [Term(-top, square) for top, square in terms]
+    if len(conjugates) < f.degree() or any(K.sum(sums[other] + negated) for other in conjugates):
+        return []
+    for other in conjugates:
+        del sums[other]
+    highest = g ** (f.degree() - 1)
+    return [Term(g**0 * (top * f.diff(g) % f).coeff(highest), square) for top, square in terms]
+
+
+def _expression(K: Field, term: Term) -> Expr:
+    (top,), unit = whole([_poly(term.top)])
+    return _root(K).quotients([top], [unit**-2], _poly(term.square))[0]
+
+
+@lru_cache(maxsize=256)
+def _root(K: Field) -> Root:
+    (f,), _ = whole([_poly(K.modulus)])
+    (low, high), _ = Poly(f, x).intervals(fast=True)[K.index]
+    return Root(f, K.index, Fraction(low.p, low.q), Fraction(high.p, high.q))
+
+
+def _poly(element: Element) -> Poly:
+    return Poly.from_list(element.to_dense(), x, domain=QQ)

@@ -1,0 +1,192 @@
+"""The default route: eigenvalues and eigenvectors with every digit proven.
+
+    refine.py    finds good approximations, by any means
+    enclose.py   proves intervals around them
+    rank.py      settles what digits never can: exact zeros and exact ties
+    basis.py     picks the eigenvectors, with error bounds
+
+This file goes round those four, with more bits each time, until the bounds are small enough.
+"""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from pcaref.integers import Row, longest, square_root
+from pcaref.precision import GUARD_BITS
+from pcaref.proof.axes import FixedPointAxes
+from pcaref.proof.basis import Projector, basis
+from pcaref.proof.enclose import Cluster, enclosures
+from pcaref.proof.rank import free_columns
+from pcaref.proof.refine import Estimate, refined
+from pcaref.scaled import Pencil
+from pcaref.solvers.geometry import leading_index, oriented
+
+if TYPE_CHECKING:
+    from pcaref.proof.algebra import Algebra
+
+
+class ProvenSpectrum:
+    """The eigenvalues of a symmetric matrix, each to a relative error below 2^-bits.
+
+    Each of `clusters` is one eigenvalue, repeated if the cluster has several indices.
+
+    >>> spectrum = ProvenSpectrum(Pencil([[2, 1, 1], [1, 2, 1], [1, 1, 2]], [1, 1, 1]), bits=53)
+    >>> [float(value) for value in spectrum.values], spectrum.ties
+    ([4.0, 1.0, 1.0], ((1, 2),))
+    """
+
+    def __init__(self, pencil: Pencil, bits: int) -> None:
+        self.pencil = pencil
+        self._prove(pencil.size, bits)
+
+    def _prove(self, size: int, bits: int) -> None:
+        self.size, self.bits = size, bits + GUARD_BITS
+        self._extra_bits = 10
+        self._estimate: Estimate | None = None
+        self._kernels: dict[Fraction, list[int]] = {}
+        self.sharpen()
+
+    # Eigenvalues
+
+    def sharpen(self) -> None:
+        """Add bits, and go on adding them until every eigenvalue is proven."""
+        while True:
+            self._extra_bits = self._extra_bits * 5 // 2
+            bits = self.bits + self._extra_bits
+            N, unit = self._fixed_point(bits)
+            self._estimate = refined(N, bits, self._estimate)
+            self.scale = self._estimate.scale
+            clusters = enclosures(N, unit, bits, self._estimate) or []
+            # Start with the smallest, which are the likeliest to need more bits.
+            settled = []
+            for cluster in sorted(clusters, key=lambda cluster: abs(cluster.centre)):
+                if not (proven := self._settled(cluster, len(clusters))):
+                    break
+                settled.append(proven)
+            if clusters and len(settled) == len(clusters):
+                self.clusters = sorted(settled, key=lambda cluster: cluster.indices.start)
+                return
+
+    def _fixed_point(self, bits: int) -> tuple[Sequence[Row], Fraction]:
+        return self.pencil.fixed_point(bits)
+
+    def _settled(self, cluster: Cluster, cluster_count: int) -> Cluster | None:
+        """Return the cluster if it is a single eigenvalue that is known well enough."""
+        indices, centre, radius, *_ = cluster
+        if abs(centre) <= radius:
+            return self._pinned(cluster, Fraction(0))
+        if radius * 2**self.bits > abs(centre):
+            return None
+        if len(indices) == 1:
+            return cluster
+        # Most ties are at a fraction, and then at the simplest one nearby.
+        simple = centre.limit_denominator(int(square_root(1 / radius, 2) / 4) + 1)
+        if abs(simple - centre) <= radius and (pinned := self._pinned(cluster, simple)):
+            return pinned
+        # Algebra is the last resort: first let the digits have a fair chance to part them.
+        if self._extra_bits < 2 * longest([*self.pencil.integers, self.pencil.squares]):
+            return None
+        return cluster if self.algebra.distinct_count == cluster_count else None
+
+    def _pinned(self, cluster: Cluster, value: Fraction) -> Cluster | None:
+        """Return the cluster with no radius left, if all its eigenvalues are exactly `value`."""
+        count = len(cluster.indices)
+        if not self._kernels.get(value):
+            self._kernels[value] = free_columns(self._minus(value), at_least=count)
+        if len(self._kernels[value]) < count:
+            return None
+        return cluster._replace(centre=value, radius=Fraction(0))
+
+    def _minus(self, value: Fraction) -> Sequence[Row]:
+        return self.pencil.minus(value)
+
+    @cached_property
+    def algebra(self) -> "Algebra":
+        """The characteristic polynomial and all that follows from it."""
+        from pcaref.proof.algebra import Algebra
+
+        return Algebra(self.pencil)
+
+    @property
+    def values(self) -> list[Fraction]:
+        """The eigenvalues, descending."""
+        return [cluster.centre for cluster in self.clusters for _ in cluster.indices]
+
+    @property
+    def positive(self) -> int:
+        """How many eigenvalues are above zero."""
+        return sum(value > 0 for value in self.values)
+
+    @property
+    def ties(self) -> tuple[tuple[int, ...], ...]:
+        """The indices of each repeated eigenvalue."""
+        return tuple(tuple(c.indices) for c in self.clusters if len(c.indices) > 1)
+
+    def count_for(self, share: Fraction) -> int:
+        """Return the fewest eigenvalues whose share of the positive ones is above `share`."""
+        return next((k for k in range(1, self.positive) if self._exceeds(k, share)), self.positive)
+
+    def _exceeds(self, count: int, share: Fraction) -> bool:
+        weights = [(i < count) - share for i in range(self.positive)]
+        while True:
+            radii = [cluster.radius for cluster in self.clusters for _ in cluster.indices]
+            excess = sum(weight * value for weight, value in zip(weights, self.values))
+            doubt = sum(radii[: len(weights)])
+            if abs(excess) > doubt or not doubt:
+                return excess > 0
+            if self.algebra.is_zero_sum(weights, self.clusters):
+                return False
+            self.sharpen()
+
+    # Eigenvectors
+
+    def axes(self, count: int) -> FixedPointAxes:
+        """Return the first `count` eigenpairs."""
+        while not (axes := self._axes(count)):
+            self.sharpen()
+        return axes
+
+    def _axes(self, count: int) -> FixedPointAxes | None:
+        sizes = [abs(cluster.centre) for cluster in self.clusters if cluster.centre] or [
+            Fraction(1)
+        ]
+        largest, smallest = max(sizes), min(sizes)
+        vectors, errors = [], []
+        for cluster in self.clusters:
+            wanted = min(len(cluster.indices), count - cluster.indices.start)
+            if wanted <= 0:
+                break
+            # An error ε in a vector moves its scores by up to ε·√λ₁, and their spread is √λ.
+            spread = square_root((abs(cluster.centre) or smallest) / largest, 2)
+            allowed = int(spread * 2 ** (self.scale - self.bits))
+            for vector, error in islice(self._basis(cluster), wanted):
+                if error > allowed:
+                    return None
+                vectors.append(oriented(vector, unit=1 << self.scale))
+                errors.append(error)
+            if len(vectors) < cluster.indices.start + wanted:
+                return None
+        return FixedPointAxes(self.values[:count], vectors, errors, self.scale)
+
+    def _basis(self, cluster: Cluster) -> Iterable[tuple[Row, int]]:
+        projector = self._projector(cluster)
+        axes: Sequence[int] = range(self.size)
+        if len(cluster.indices) == 1 and not projector.complement:
+            axes = [leading_index(projector.vectors[0])]  # On a line, take the longest column.
+        return basis(
+            projector, axes, self.size, self.scale, lambda k: k not in self._useful_axes(cluster)
+        )
+
+    def _projector(self, cluster: Cluster) -> Projector:
+        return Projector(cluster.vectors, cluster.error)
+
+    def _useful_axes(self, cluster: Cluster) -> Sequence[int]:
+        """Return the k for which the projection of eₖ adds to the projections before it."""
+        if len(cluster.indices) == 1:
+            return range(self.size)
+        if not cluster.radius:
+            return self._kernels[cluster.centre]
+        return [k for k, *_ in self.algebra.eigenspace(cluster)]

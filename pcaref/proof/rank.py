@@ -1,0 +1,67 @@
+"""Which columns of an integer matrix depend on the others, decided exactly.
+
+No number of digits can show that an eigenvalue is exactly zero, or that two are exactly equal.
+Elimination can. It is slow in whole numbers, which grow, so it is tried modulo a prime first:
+columns that are independent there are independent, and a dependency found there is usually
+simple enough (a constant column, a duplicate, a total) to be recognised and checked.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import lcm
+
+from pcaref.integers import Row
+from pcaref.matrix import dot
+
+PRIME = 2**127 - 1
+
+
+def free_columns(rows: Sequence[Row], at_least: int = 0) -> list[int]:
+    """Return the columns that are combinations of the columns to their right.
+
+    There is one for each dimension of the null space. They are also the axes e₁, e₂, … whose
+    projections onto the null space add something to those before them. If there are fewer than
+    `at_least`, the list may be left empty.
+
+    >>> free_columns([[1, 0, 5, 2], [2, 0, 7, 4]])
+    [0, 1]
+    """
+    width = len(rows[0])
+    pivots = _echelon([[entry % PRIME for entry in row] for row in rows], width, PRIME)
+    if width - len(pivots) < at_least:
+        return []
+    if not all(_is_confirmed(j, pivots, rows) for j in range(width) if j not in pivots):
+        pivots = _echelon(rows, width)
+    return [j for j in range(width) if j not in pivots]
+
+
+def _echelon(rows: Sequence[Row], width: int, modulus: int = 0) -> dict[int, Row]:
+    """Eliminate from the right, and return the pivot row of each column that has one.
+
+    With no modulus this is Bareiss's method: each division by the last pivot is exact.
+    """
+    pivots, previous = {}, 1
+    for j in reversed(range(width)):
+        at = next((i for i, row in enumerate(rows) if row[j]), None)
+        if at is None:
+            continue
+        top = pivots[j] = rows[at]
+        pivot, others = top[j], [*rows[:at], *rows[at + 1 :]]
+        cleared = ([pivot * a - row[j] * b for a, b in zip(row[:j], top)] for row in others)
+        if modulus:
+            rows = [[entry % modulus for entry in row] for row in cleared if any(row)]
+        else:
+            rows = [[entry // previous for entry in row] for row in cleared if any(row)]
+        previous = pivot
+    return pivots
+
+
+def _is_confirmed(free: int, pivots: dict[int, Row], rows: Sequence[Row]) -> bool:
+    """Return whether a column's dependency modulo the prime, read as small fractions, is true."""
+    x = {free: 1}
+    for j in sorted(pivots):
+        if rest := sum(pivots[j][i] * weight for i, weight in x.items() if i < j) % PRIME:
+            x[j] = -rest * pow(pivots[j][j], -1, PRIME) % PRIME
+    common = lcm(*(Fraction(w, PRIME).limit_denominator(2**62).denominator for w in x.values()))
+    weights = [(w * common + PRIME // 2) % PRIME - PRIME // 2 for w in x.values()]
+    return bool(weights[0]) and not any(dot((row[j] for j in x), weights) for row in rows)

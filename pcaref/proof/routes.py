@@ -1,0 +1,39 @@
+"""Choose the route to a spectrum, after checking that the problem is within its limit."""
+
+from typing import TYPE_CHECKING
+
+from pcaref import limits
+from pcaref.integers import dots
+from pcaref.precision import Precision
+from pcaref.proof.proven import ProvenSpectrum
+from pcaref.proof.wide import WideSpectrum
+from pcaref.scaled import Pencil, ScaledTable
+
+if TYPE_CHECKING:
+    from pcaref.proof.exact import ExactSpectrum
+
+
+def require_solvable(rows: int, columns: int, precision: Precision) -> None:
+    """Refuse a table or matrix that is too large for all its eigenvalues to be found."""
+    if precision.exact:
+        cure = "use precision=50, which proves 50 digits"
+        limits.require(columns, limits.EXACT_COLUMNS, "columns for an exact answer", cure)
+    cure = 'PCA(n_components=k, svd_solver="randomized") finds the top k, approximately'
+    limits.require(min(rows, columns), limits.SOLVER_SIZE, "rows and columns", cure)
+
+
+def spectrum_of_matrix(pencil: Pencil, precision: Precision) -> "ProvenSpectrum | ExactSpectrum":
+    """Return the spectrum of a symmetric matrix."""
+    if precision.exact:
+        from pcaref.proof.exact import ExactSpectrum
+
+        return ExactSpectrum(pencil)
+    return ProvenSpectrum(pencil, precision.bits)
+
+
+def spectrum_of_table(table: ScaledTable, precision: Precision) -> "ProvenSpectrum | ExactSpectrum":
+    """Return the spectrum of XᵀX."""
+    rows, columns = table.shape
+    if rows <= columns and not precision.exact:
+        return WideSpectrum(table, precision.bits)
+    return spectrum_of_matrix(Pencil(dots(table.columns, table.columns), table.squares), precision)

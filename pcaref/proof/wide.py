@@ -1,0 +1,84 @@
+"""The proven route for a table with more columns than rows, by way of the small Gram matrix.
+
+If X·Xᵀ·u = λ·u, then XᵀX·(Xᵀu) = λ·(Xᵀu). So the n×n matrix X·Xᵀ has the same non-zero
+eigenvalues as the p×p matrix XᵀX, and v = Xᵀu/√λ are the eigenvectors. All the other
+eigenvalues are zero, and their eigenspace is whatever those v leave over.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import lcm
+
+from pcaref.integers import Row, dots, square_root, transposed
+from pcaref.proof.basis import Projector
+from pcaref.proof.enclose import Cluster
+from pcaref.proof.proven import ProvenSpectrum
+from pcaref.proof.rank import free_columns
+from pcaref.scaled import Pencil, ScaledTable
+
+
+class WideSpectrum(ProvenSpectrum):
+    """The spectrum of XᵀX, where X has no more rows than columns."""
+
+    def __init__(self, table: ScaledTable, bits: int) -> None:
+        self.table = table
+        self._rows = transposed(table.columns)
+        self._known_axes: dict[int, Sequence[int]] = {}
+        self._prove(table.shape[1], bits)
+
+    @cached_property
+    def pencil(self) -> Pencil:  # type: ignore[override]
+        """X·Xᵀ exactly. Standardised data makes its denominator huge, so only ties ask for it."""
+        common = lcm(*self.table.squares)
+        weighted = [[x * (common // square) for x in column] for column, square in zip(*self.table)]
+        return Pencil(dots(self._rows, transposed(weighted)), [common] * len(self._rows))
+
+    def _fixed_point(self, bits: int) -> tuple[Sequence[Row], Fraction]:
+        self._table_bits = bits + 4
+        rows, self._square = self.table.levelled(self._table_bits)
+        self._columns = transposed(rows)
+        return Pencil(dots(rows, rows), [self._square] * len(rows)).fixed_point(bits + 1)
+
+    def _minus(self, value: Fraction) -> Sequence[Row]:
+        # The scales of the columns have no effect on the rank.
+        return super()._minus(value) if value else dots(self._rows, self._rows)
+
+    def sharpen(self) -> None:
+        super().sharpen()
+        self.clusters = [cluster for cluster in self.clusters if cluster.centre]
+        self._projectors: dict[int, Projector] = {}
+        if zeros := range(self.positive, self.size):
+            self.clusters.append(Cluster(zeros, Fraction(0), Fraction(0), [], 0))
+
+    def _projector(self, cluster: Cluster) -> Projector:
+        if not cluster.centre:
+            others = [self._projector(other) for other in self.clusters[:-1]]
+            vectors = [v for other in others for v in other.vectors]
+            return Projector(vectors, sum(other.error for other in others), complement=True)
+        if cluster.indices.start not in self._projectors:
+            self._projectors[cluster.indices.start] = self._lifted(cluster)
+        return self._projectors[cluster.indices.start]
+
+    def _lifted(self, cluster: Cluster) -> Projector:
+        """Return Xᵀ·P·X/λ for the cluster's projector P.
+
+        The errors of P, of λ and of the levelled X are each magnified by ‖X‖²/λ = λ₁/λ. The
+        factor 8 covers their products, and the last term covers the rounding of the vectors.
+        """
+        one, value = 1 << self.scale, cluster.centre
+        top, bottom = square_root(value * self._square, self.scale).as_integer_ratio()
+        images = dots(cluster.vectors, self._columns)
+        errors = cluster.error + cluster.radius / value * one + (one >> self._table_bits) + 2
+        error = int(8 * self.clusters[0].centre / value * errors) + 4 * self.size
+        return Projector([[x * bottom // top for x in image] for image in images], error)
+
+    def _useful_axes(self, cluster: Cluster) -> Sequence[int]:
+        at = cluster.indices.start
+        if at not in self._known_axes:
+            if not cluster.centre:
+                self._known_axes[at] = free_columns(self._rows)
+            else:  # Xᵀ maps the small eigenspace to the large one, and eₖ comes from column k.
+                found = self.algebra.eigenspace(cluster, self.table.columns)
+                self._known_axes[at] = [k for k, *_ in found]
+        return self._known_axes[at]

@@ -1,0 +1,179 @@
+"""The steps of PCA, one function each, all with the true answer rounded once.
+
+`formulas.py` says what each step is. Here the same steps are done on exact integers, which is
+what makes them right on any data. Symbols, and numbers such as π, go through the formulas.
+
+>>> X = [[-3, -3], [-1, -1], [1, 1], [3, 3]]
+>>> covariance(X, divisor="none")
+Matrix([[20.0, 20.0],
+        [20.0, 20.0]])
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from pcaref import formulas
+from pcaref.errors import InputError
+from pcaref.inputs import Cells, Names, column_name, is_expression, read_cells
+from pcaref.integers import dots, transposed
+from pcaref.matrix import Matrix, Number, Rows, Vector
+from pcaref.moments import Divisor, Moments, divisor_for
+from pcaref.precision import Precision, PrecisionName
+from pcaref.scaled import ScaledTable
+from pcaref.symbolic import as_sympy, dots_of, finished
+
+
+def mean(X: Rows | Moments, *, precision: PrecisionName = "float") -> Vector:
+    """Return the mean of the rows.
+
+    >>> mean([[0.1, 1], [0.2, 2]])
+    Vector([0.15, 1.5])
+    """
+    kind = Precision.named(precision)
+    if isinstance(X, Moments):
+        return Vector(X.scaled_mean().rounded(kind)[0])
+    cells = read_cells(X)
+    if table := cells.scaled():
+        return Vector(table.mean().rounded(kind)[0])
+    return Vector(finished([formulas.mean(as_sympy(cells))], kind)[0])
+
+
+def center(X: Rows, *, precision: PrecisionName = "float") -> Matrix:
+    """Return the rows with their mean subtracted."""
+    kind, cells = Precision.named(precision), read_cells(X)
+    if table := cells.scaled():
+        return table.minus(table.mean()).rounded(kind)
+    return finished(formulas.center(as_sympy(cells)), kind)
+
+
+def standardize(X: Rows, divisor: Divisor = "n-1", *, precision: PrecisionName = "float") -> Matrix:
+    """Return the z-scores: each column centred, then divided by its standard deviation.
+
+    >>> standardize([[1, 10], [2, 30], [3, 50]])
+    Matrix([[-1.0, -1.0],
+            [0.0, 0.0],
+            [1.0, 1.0]])
+    """
+    kind, cells = Precision.named(precision), read_cells(X)
+    count = divisor_for(divisor, cells.shape[0])
+    if table := cells.scaled():
+        centered = table.minus(table.mean())
+        variances = [total / count for total in centered.sums_of_squares()]
+        require_variation(variances, cells.names)
+        return centered.over_roots(variances).rounded(kind)
+    symbols = formulas.center(as_sympy(cells))
+    require_variation([any(column) for column in symbols.T], cells.names)
+    return finished(formulas.standardize(symbols, count), kind, expand=False)
+
+
+def covariance(
+    X: Rows | Moments, divisor: Divisor = "n-1", *, precision: PrecisionName = "float"
+) -> Matrix:
+    """Return the covariance matrix of the columns. The rows need not be centred first.
+
+    The divisor is "n-1" for a sample, "n" for a population, or "none" for the scatter matrix.
+    """
+    kind, source = Precision.named(precision), _moments_or_symbols(X)
+    if isinstance(source, Moments):
+        return source.scaled_covariance(divisor).rounded(kind)
+    return finished(_symbolic_covariance(source, divisor), kind)
+
+
+def correlation(X: Rows | Moments, *, precision: PrecisionName = "float") -> Matrix:
+    """Return the correlation matrix of the columns: the covariance matrix of the z-scores."""
+    kind, source = Precision.named(precision), _moments_or_symbols(X)
+    if isinstance(source, Moments):
+        C = source.scaled_covariance("n-1")
+        require_variation(C.diagonal(), source.names)
+        return C.correlation().rounded(kind)
+    symbols = _symbolic_covariance(source, "n-1")
+    require_variation([row[i] for i, row in enumerate(symbols)], source.names)
+    return finished(formulas.correlation(symbols), kind, expand=False)
+
+
+def project(centered: Rows, vectors: Rows, *, precision: PrecisionName = "float") -> Matrix:
+    """Return the scores: the dot product of each centred row with each vector.
+
+    >>> project([[3, 4], [-4, 3]], [[0.6, 0.8]])
+    Matrix([[5.0],
+            [0.0]])
+    """
+    kind, X, W = Precision.named(precision), read_cells(centered), read_cells(vectors)
+    if X.shape[1] != W.shape[1]:
+        raise InputError(
+            f"the rows have {X.shape[1]} entries but the vectors have {W.shape[1]}; "
+            "give one vector a row, as in vectors[:k]"
+        )
+    if _has_expressions(X, W):
+        return finished(dots_of(as_sympy(X), as_sympy(W)), kind, expand=False)
+    (rows, s), (directions, t) = _levelled(X), _levelled(W)
+    return ScaledTable(dots(directions, rows), [s * t] * len(directions)).rounded(kind)
+
+
+def reconstruct(
+    scores: Rows,
+    vectors: Rows,
+    mean: Sequence[Number] | None = None,
+    *,
+    precision: PrecisionName = "float",
+) -> Matrix:
+    """Return the points that the scores stand for: each score times its vector, plus the mean.
+
+    >>> reconstruct([[5], [-5]], [[0.6, 0.8]], mean=[10, 20])
+    Matrix([[13.0, 24.0],
+            [7.0, 16.0]])
+    """
+    kind, T, W = Precision.named(precision), read_cells(scores), read_cells(vectors)
+    centre = read_mean([0] * W.shape[1] if mean is None else mean, W.shape[1])
+    if T.shape[1] != W.shape[0]:
+        raise InputError(
+            f"each row has {T.shape[1]} scores but there are {W.shape[0]} vectors; "
+            "give the vectors that made the scores"
+        )
+    if _has_expressions(T, W, centre):  # The mean is one more vector, with a score of 1.
+        weights = as_sympy(Cells([*T.columns, [1] * T.shape[0]]))
+        return finished(dots_of(weights, Matrix([*as_sympy(W), *as_sympy(centre)]).T), kind, False)
+    (rows, s), (directions, t) = _levelled(T), _levelled(W)
+    points = ScaledTable(dots(transposed(directions), rows), [s * t] * W.shape[1])
+    offsets, squares = centre.require_scaled()
+    return points.minus(ScaledTable([[-offset] for (offset,) in offsets], squares)).rounded(kind)
+
+
+def read_mean(mean: Sequence[Number], width: int) -> Cells:
+    """Check a mean that a user gave, as a table of one row."""
+    cells = read_cells([mean])
+    if cells.shape[1] != width:
+        raise InputError(f"the mean has {cells.shape[1]} entries but there are {width} columns")
+    return cells
+
+
+def require_variation(variances: Sequence[Fraction | Number], names: Names) -> None:
+    """Refuse to standardise a column that does not vary."""
+    if constant := [column_name(j, names) for j, variance in enumerate(variances) if not variance]:
+        more = f" and {len(constant) - 5} more" if len(constant) > 5 else ""
+        raise InputError(
+            f"cannot standardise {', '.join(constant[:5])}{more}: a constant column has a standard "
+            "deviation of 0; leave it out, or do not standardise"
+        )
+
+
+def _moments_or_symbols(X: Rows | Moments) -> Moments | Cells:
+    if isinstance(X, Moments):
+        return X
+    cells = read_cells(X)
+    table = cells.scaled()
+    return Moments.of_table(table, cells.names) if table else cells
+
+
+def _symbolic_covariance(cells: Cells, divisor: Divisor) -> Matrix:
+    columns = formulas.center(as_sympy(cells)).T
+    return dots_of(columns, columns) / divisor_for(divisor, cells.shape[0])
+
+
+def _has_expressions(*tables: Cells) -> bool:
+    samples = ({type(cell): cell for cell in column} for t in tables for column in t.columns)
+    return any(is_expression(cell) for sample in samples for cell in sample.values())
+
+
+def _levelled(cells: Cells) -> tuple[Sequence[Sequence[int]], int]:
+    return cells.require_scaled().levelled(bits=0)  # On rational numbers this is exact.
