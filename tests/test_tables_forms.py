@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from pcaref import read_table
-from pcaref.tables.numbers import as_integers, read_number, read_plain
+from pcaref import Moments, read_table
+from pcaref.tables import Chunk
+from pcaref.tables.numbers import read_number, read_plain
 
 ROWS = [
     (Fraction(3, 2), -2, 1200),
@@ -319,6 +320,6 @@ def test_the_quick_way_reads_what_the_careful_way_does(cell, mark):
         [Fraction(1, 3), Decimal("0.1"), 2],
     ],
 )
-def test_integers_over_one_denominator(column):
-    integers, denominator = as_integers(column)
-    assert [Fraction(n, denominator) for n in integers] == list(map(Fraction, column))
+def test_the_moments_of_a_chunk_are_those_of_its_rows(column):
+    chunk = Chunk([column, range(len(column))], [])
+    assert chunk.moments() == Moments([[Fraction(x), i] for i, x in enumerate(column)])

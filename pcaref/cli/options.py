@@ -1,6 +1,7 @@
 """The options that several commands share: how to read a table, and which PCA to run."""
 
 import argparse
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -86,6 +87,18 @@ def model_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """Return what `add_model_options` collected, as keywords of `PCA`."""
     names = ("n_components", "standardize", "divisor", "precision")
     return {name: getattr(arguments, name) for name in names} | {"svd_solver": arguments.solver}
+
+
+def in_flags(message: str) -> str:
+    """Respell the keywords of `PCA` in a message as the options of a command.
+
+    >>> in_flags('use precision=50, or svd_solver="full"')
+    'use --precision 50, or --solver full'
+    """
+    message = re.sub(r"PCA\((n_components=\w+), (\S+)\)", r"\1 \2", message)
+    flags = {"precision": "--precision", "svd_solver": "--solver", "n_components": "-k"}
+    keyword = rf"""\b({"|".join(flags)})=["']?(\w+)["']?"""
+    return re.sub(keyword, lambda found: f"{flags[found[1]]} {found[2]}", message)
 
 
 def count_or_share(text: str) -> int | float:

@@ -13,10 +13,11 @@ A table passes through these modules, in order:
 
 from pcaref.tables.options import Options
 from pcaref.tables.reading import TableFile, open_table, read_table
-from pcaref.tables.table import Table
+from pcaref.tables.table import Chunk, Table
 from pcaref.tables.writing import check_output, whole_file, write_table
 
 __all__ = [
+    "Chunk",
     "Options",
     "Table",
     "TableFile",

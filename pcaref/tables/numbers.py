@@ -8,14 +8,14 @@ from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice, repeat
-from math import lcm
 from operator import mul
 from typing import cast
 
 from pcaref import limits
 from pcaref.errors import InputError, LimitError
 from pcaref.tables.cells import DECIMALS, FRACTION, INFINITY, Kind, kind, plain, quote
-from pcaref.tables.table import Number
+
+Number = int | Decimal | Fraction
 
 # Reading in this context fails, at once, on a number that is past the limits.
 WITHIN_LIMITS = decimal.Context(
@@ -114,19 +114,15 @@ def _within_limits(text: str, shown: str) -> Decimal:
         ) from None
 
 
-def as_integers(column: Sequence[Number]) -> tuple[list[int], int]:
-    """Return integers and one denominator that give `column`.
+def as_integers(column: Sequence[Number]) -> tuple[Sequence[int], int] | None:
+    """Return integers and a power of ten that give `column`, or None if it holds a fraction.
 
     >>> as_integers([Decimal("1.5"), Decimal("-0.25")])
     ([150, -25], 100)
     """
     types = set(map(type, column))
-    if types == {int}:
-        return list(map(int, column)), 1
-    if Fraction in types:
-        ratios = [number.as_integer_ratio() for number in column]
-        common = lcm(*{bottom for _, bottom in ratios})
-        return [top * (common // bottom) for top, bottom in ratios], common
+    if Decimal not in types or Fraction in types:
+        return (cast(Sequence[int], column), 1) if types == {int} else None
     with decimal.localcontext(UNROUNDED):
         # An unrounded sum has as many decimal places as its longest term.
         places = -int(cast(Decimal, sum(column, Decimal(0))).as_tuple().exponent)

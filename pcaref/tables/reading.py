@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
-from typing import IO, NamedTuple
+from typing import IO
 
 from pcaref.errors import InputError
 from pcaref.progress import progress
@@ -12,11 +12,18 @@ from pcaref.tables import sources
 from pcaref.tables.cells import quote
 from pcaref.tables.columns import tidy
 from pcaref.tables.layout import Layout
-from pcaref.tables.numbers import OTHER_MARK, find_mark, read_number, read_plain, shows_thousands
+from pcaref.tables.numbers import (
+    OTHER_MARK,
+    Number,
+    find_mark,
+    read_number,
+    read_plain,
+    shows_thousands,
+)
 from pcaref.tables.options import Options, Selection
 from pcaref.tables.records import Record, Records
 from pcaref.tables.sources import Source
-from pcaref.tables.table import Number, Table
+from pcaref.tables.table import Chunk, Table
 
 CHUNK_CELLS = 30_000
 MARKS = {".": ".", "point": ".", ",": ",", "comma": ","}
@@ -97,13 +104,6 @@ def _errors_in(name: str) -> Iterator[None]:
         ) from None
 
 
-class Chunk(NamedTuple):
-    """Some rows of a table, held by column."""
-
-    variables: list[Sequence[Number]]
-    text: list[Sequence[str]]  # The row names, if any, and then the labels.
-
-
 class TableFile:
     """An open table. Its `notes` are complete once it has been read through."""
 
@@ -150,7 +150,7 @@ class TableFile:
     def read(self) -> Table:
         """Return the whole table."""
         chunks = list(self.chunks())
-        rows = [row for chunk in chunks for row in zip(*chunk.variables)]
+        rows = [row for chunk in chunks for row in chunk.rows()]
         text = [list(chain(*parts)) for parts in zip(*(chunk.text for chunk in chunks))]
         row_names = text.pop(0) if self.has_row_names else None
         chosen = self.label_names[0] if self._options.label else None

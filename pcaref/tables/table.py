@@ -1,10 +1,10 @@
 """The rows of a table, with their names and labels."""
 
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
-from fractions import Fraction
+from typing import NamedTuple
 
-Number = int | Decimal | Fraction
+from pcaref.moments import Moments
+from pcaref.tables.numbers import Number, as_integers
 
 
 class Table:
@@ -53,3 +53,19 @@ class Table:
 
     def __repr__(self) -> str:
         return f"<Table of {len(self)} rows: columns {self.columns}, labels {list(self.labels)}>"
+
+
+class Chunk(NamedTuple):
+    """Some rows of a table, held by column."""
+
+    variables: list[Sequence[Number]]
+    text: list[Sequence[str]]  # The row names, if any, and then the labels.
+
+    def rows(self) -> list[tuple[Number, ...]]:
+        """Return the numbers by row."""
+        return list(zip(*self.variables))
+
+    def moments(self) -> Moments:
+        """Return `Moments(self.rows())`, without checking again what the reader has checked."""
+        scaled = list(map(as_integers, self.variables))
+        return Moments.of_integers(*zip(*scaled)) if all(scaled) else Moments(self.rows())

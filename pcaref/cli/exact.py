@@ -1,0 +1,80 @@
+"""Write exact numbers as text: in full for programs, and briefly for people."""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+
+import mpmath
+from sympy import CRootOf, Expr, Rational, sstr
+
+SHORT = 44
+"""Characters in a closed form that is worth reading."""
+
+SHORT_POLYNOMIAL = 240
+MOST_POLYNOMIALS = 4
+SHOWN_DIGITS = 10
+
+
+def in_full(x: Expr) -> str:
+    """Return text that `sympy.sympify` reads back."""
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:  # Putting terms in order would evaluate each root.
+        return str(sstr(x, order=None if has_closed_form(x) else "none"))
+    finally:
+        sys.set_int_max_str_digits(limit)
+
+
+def has_closed_form(x: Expr) -> bool:
+    """Say whether `x` is made of fractions and square roots alone."""
+    return not x.has(CRootOf)
+
+
+def briefly(x: Expr, decimal: mpmath.mpf) -> str:
+    """Return `x` with its `decimal` beside it, or the decimal alone if `x` is long.
+
+    >>> from sympy import sqrt
+    >>> briefly(-3 * sqrt(2) / 2, mpmath.mpf(-4.5**0.5)), briefly(Rational(40), mpmath.mpf(40))
+    ('-3√2/2 ≈ -2.121320344', '40')
+    """
+    about = f"≈ {mpmath.nstr(decimal, SHOWN_DIGITS, strip_zeros=False)}"
+    if not has_closed_form(x):
+        return about
+    text = re.sub(r"sqrt\((\d+)\)", r"√\1", in_full(x)).replace("sqrt", "√")
+    text = re.sub(r"\*(?=[√(])", "", text)
+    if len(text) > SHORT:
+        return about
+    if x.is_Integer:
+        return text
+    digits = mpmath.nstr(decimal, SHOWN_DIGITS)
+    return f"{text} = {digits}" if x.is_Rational and Rational(digits) == x else f"{text} {about}"
+
+
+def defining_polynomials(eigenvalues: Sequence[Expr]) -> Iterator[tuple[list[int], str]]:
+    """Yield each polynomial that defines some of the `eigenvalues`, after their positions."""
+    places: dict[tuple[Expr, ...], list[int]] = {}
+    for i, value in enumerate(eigenvalues):
+        if isinstance(value, CRootOf):
+            places.setdefault(tuple(value.poly.all_coeffs()), []).append(i)
+    for coefficients, found in list(places.items())[:MOST_POLYNOMIALS]:
+        yield found, _polynomial(coefficients)
+
+
+def _polynomial(coefficients: Sequence[Expr]) -> str:
+    """Return a polynomial in λ, or its description if it is long.
+
+    >>> _polynomial([Rational(c) for c in (1, 0, -1, 7)])
+    'λ^3 - λ + 7'
+    """
+    degree, text = len(coefficients) - 1, ""
+    for power, c in zip(range(degree, -1, -1), coefficients):
+        if c:
+            size = "" if abs(c) == 1 and power else in_full(abs(c))
+            text += f" {'-' if c < 0 else '+'} {size}{'λ' * (power > 0)}{f'^{power}' * (power > 1)}"
+    if len(text) <= SHORT_POLYNOMIAL:
+        return text.removeprefix(" +").strip()
+    digits = len(in_full(max(map(abs, coefficients))))
+    return (
+        f"an irreducible polynomial of degree {degree}, whose coefficients have up to "
+        f"{digits:,} digits (--json gives it)"
+    )

@@ -1,0 +1,96 @@
+"""`pcaref fit`: run PCA on a table, in memory that does not grow with its rows."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, repeat
+
+from pcaref import limits
+from pcaref.cli import options
+from pcaref.cli.fit_result import DECIMAL_DIGITS, Fit
+from pcaref.errors import InputError, PcarefError
+from pcaref.inputs import Cells
+from pcaref.matrix import Number, Rows
+from pcaref.methods.pca import PCA
+from pcaref.methods.pca_solvers import ON_THE_ROWS
+from pcaref.moments import Moments
+from pcaref.precision import Precision
+from pcaref.proof.routes import require_solvable
+from pcaref.tables import TableFile, check_output, open_table, write_table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_model_options(parser)
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="print every result in full, as JSON")
+    add("--scores", metavar="FILE", help="write each row's scores as CSV; - is standard output")
+    add("--certificate", action="store_true", help="check the result in exact arithmetic")
+    options.add_table_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.json:
+        from pcaref.cli.fit_json import report
+    else:
+        from pcaref.cli.fit_text import report
+    if arguments.scores is not None:
+        check_output(arguments.scores, arguments.data)
+    with open_table(arguments.data, options.table_options(arguments)) as file:
+        try:
+            fit = _fit(file, arguments)
+            text = report(fit)
+            if arguments.scores is not None:
+                _write_scores(fit, arguments.scores, arguments.data)
+        except PcarefError as error:
+            raise type(error)(options.in_flags(str(error))) from None
+    print(text, file=sys.stderr if arguments.scores == "-" else sys.stdout)
+    return int(fit.certificate is not None and not fit.certificate.holds)
+
+
+def _fit(file: TableFile, arguments: argparse.Namespace) -> Fit:
+    model, width = options.model_options(arguments), len(file.columns)
+    if (arguments.n_components or 0) > width:
+        raise InputError(
+            f"-k {arguments.n_components} asks for more components than the {width} columns give"
+        )
+    if arguments.certificate:
+        cure = "leave out --certificate"
+        limits.require(width, limits.CERTIFICATE_COLUMNS, "columns for a certificate", cure)
+    data = _gather(file, arguments.solver, Precision.named(arguments.precision))
+    pca, decimals = PCA(**model).fit(data, feature_names=file.columns), None
+    if arguments.precision == "exact":
+        model |= {"n_components": pca.n_components_, "precision": DECIMAL_DIGITS}
+        decimals = PCA(**model).fit(data, feature_names=file.columns)
+    return Fit(file, pca, decimals, pca.certificate() if arguments.certificate else None)
+
+
+def _gather(file: TableFile, solver: str, precision: Precision) -> Rows | Moments:
+    """Return the moments of the table; or its rows, if it is wide or the solver needs them."""
+    chunks, held, count, width = file.chunks(), [], 0, len(file.columns)
+    for chunk in chunks:
+        held.append(chunk)
+        count += len(chunk.variables[0])
+        if solver != "randomized":
+            require_solvable(count, width, precision)
+        if count > width and solver not in ON_THE_ROWS:
+            return sum((chunk.moments() for chunk in chain(held, chunks)), Moments())
+    return Cells([list(chain(*parts)) for parts in zip(*(chunk.variables for chunk in held))])
+
+
+def _write_scores(fit: Fit, path: str, source: str) -> None:
+    """Read the table a second time, and write each row's labels and scores."""
+    file, pca = fit.file, fit.pca
+    write: Callable[[Number], str] = str
+    if fit.decimals:
+        from pcaref.cli.exact import has_closed_form, in_full
+
+        write = in_full
+        if not all(map(has_closed_form, pca.explained_variance_)):
+            pca, write = fit.decimals, str
+
+    def rows() -> Iterator[tuple[Sequence[str], Iterator[str]]]:
+        for chunk in file.chunks("Writing scores"):
+            scores = (map(write, row) for row in pca.transform(Cells(chunk.variables)))
+            yield from zip(zip(*chunk.text) if chunk.text else repeat(()), scores)
+
+    write_table(path, [""] * file.has_row_names + file.label_names, fit.headings, rows(), source)

@@ -1,0 +1,59 @@
+"""The report of `pcaref fit --json`: the attributes of `PCA`, without their final underscore."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from pcaref import limits
+from pcaref.cli.fit_result import Fit
+from pcaref.matrix import Number
+
+NUMBERS = [
+    *("mean", "scale", "explained_variance", "explained_variance_ratio"),
+    *("cumulative_variance_ratio", "component_std", "singular_values", "noise_variance"),
+    *("components", "loadings", "covariance"),
+]
+
+
+def report(fit: Fit) -> str:
+    """Return one JSON object, a key to a line. Floats are numbers; other precisions, strings."""
+    file, pca, write = fit.file, fit.pca, _writer(fit)
+
+    def written(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return list(map(written, value))
+        return None if value is None else write(value)
+
+    found: dict[str, Any] = {
+        "n_samples": pca.n_samples_,
+        "n_features_in": pca.n_features_in_,
+        "feature_names_in": file.columns,
+        "labels": file.label_names,
+        "notes": file.notes,
+        "standardize": pca.standardize,
+        "divisor": pca.divisor,
+        "precision": pca.precision,
+        "svd_solver": pca.svd_solver,
+        "n_components": pca.n_components_,
+        "rank": pca.rank_ if fit.knows_rank else None,
+        "ties": pca.ties_ if fit.knows_rank else None,
+    }
+    for name in NUMBERS:
+        is_huge = name == "covariance" and pca.n_features_in_ > limits.SOLVER_SIZE
+        found[name] = None if is_huge else written(getattr(pca, f"{name}_"))
+    if fit.certificate is not None:
+        found["certificate"] = {"holds": fit.certificate.holds}
+    lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in found.items())
+    return "{\n" + ",\n".join(lines) + "\n}"
+
+
+def _writer(fit: Fit) -> Callable[[Number], float | str]:
+    if not fit.decimals:
+        return float if fit.pca.precision == "float" else str
+    from pcaref.cli.exact import in_full
+
+    components = fit.pca.components_
+    estimate = 2 * len(components[0]) * sum(len(in_full(row[0])) for row in components)
+    cure = "keep fewer components with -k, or use --precision 50"
+    limits.require(estimate, limits.EXACT_TEXT, "characters of exact JSON", cure)
+    return in_full

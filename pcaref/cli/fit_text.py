@@ -1,0 +1,137 @@
+"""The report of `pcaref fit`: what R's `summary(prcomp(...))` and its rotation table show."""
+
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
+
+from pcaref.cli.fit_result import Fit
+from pcaref.cli.grid import grid, screen_width
+from pcaref.matrix import Number
+from pcaref.methods.pca import PCA
+from pcaref.tables.columns import listing
+
+IMPORTANCE = {
+    "Standard deviation": "component_std_",
+    "Variance (eigenvalue)": "explained_variance_",
+    "Proportion of variance": "explained_variance_ratio_",
+    "Cumulative proportion": "cumulative_variance_ratio_",
+}
+MOST_COMPONENTS, LEADING_COMPONENTS, MOST_VARIABLES = 15, 6, 100
+
+
+def report(fit: Fit) -> str:
+    """Return the report. Only a large rotation table is cut short."""
+    parts = [
+        _paragraph(_preamble(fit)),
+        "Importance of components\n" + _importance(fit),
+        "Rotation (each column is a unit eigenvector)\n" + _rotation(fit),
+        _paragraph(_remarks(fit)),
+        "" if fit.certificate is None else str(fit.certificate),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def _paragraph(sentences: Iterator[str]) -> str:
+    wrapper = textwrap.TextWrapper(
+        screen_width(), subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(map(wrapper.fill, sentences))
+
+
+def _preamble(fit: Fit) -> Iterator[str]:
+    file, pca, width = fit.file, fit.pca, fit.pca.n_features_in_
+    yield f"PCA of {file.name}: {pca.n_samples_:,} rows, {width:,} column{'s' * (width > 1)}"
+    yield f"Columns used: {listing(file.columns, most=30)}"
+    if labels := ["the row names"] * file.has_row_names + file.label_names:
+        yield f"Labels, not used: {listing(labels, most=30)}"
+    yield from file.notes
+    matrix = "scatter matrix" if pca.divisor == "none" else "covariance matrix"
+    matrix = "correlation matrix" if pca.standardize else matrix
+    yield (
+        f"Conventions: centred{' and' if pca.standardize else ', not'} standardised; {matrix}; "
+        f"divisor {pca.divisor}; each component's largest entry is positive"
+    )
+    kind = f"{pca.precision} digits" if isinstance(pca.precision, int) else pca.precision
+    if pca.svd_solver != "auto":
+        promise = f", by the plain {pca.svd_solver} solver, with its usual error"
+    elif fit.decimals:
+        promise = "; the decimals are proven"
+    else:
+        promise = ", proven"
+    rounded = "; shown to 6 digits, and in full by --json" * (pca.precision == "float")
+    yield f"Precision: {kind}{promise}{rounded}"
+
+
+def _shown(fit: Fit, read: Callable[[PCA], Sequence[Number]], style: str) -> list[str]:
+    """Return as text the numbers that `read` takes from a fit. Floats are shown in `style`."""
+    numbers = read(fit.pca)
+    if fit.decimals:
+        from pcaref.cli.exact import briefly
+
+        return list(map(briefly, numbers, read(fit.decimals)))
+    if fit.pca.precision != "float":
+        return list(map(str, numbers))
+    return [format(x, style).rstrip(".") if x else "0" for x in numbers]
+
+
+def _importance(fit: Fit) -> str:
+    rows = [_shown(fit, attrgetter(name), "#.6g") for name in IMPORTANCE.values()]
+    return grid(list(IMPORTANCE), fit.headings, list(zip(*rows)))
+
+
+def _rotation(fit: Fit) -> str:
+    count, names = fit.pca.n_components_, fit.file.columns
+    if fit.pca.n_components is None and count > MOST_COMPONENTS:
+        count = LEADING_COMPONENTS
+    if len(names) > MOST_VARIABLES:
+        names = names[:MOST_COMPONENTS]
+    entries = _shown(
+        fit, lambda pca: [x for v in pca.components_[:count] for x in v[: len(names)]], ".6f"
+    )
+    columns = [entries[at : at + len(names)] for at in range(0, len(entries), len(names))]
+    lines = [grid(names, fit.headings, columns)]
+    if count < fit.pca.n_components_:
+        lines.append(f"These are the first {count} components; -k N shows N, and --json has all.")
+    if len(names) < len(fit.file.columns):
+        lines.append(f"These are the first {len(names)} variables; --json has all.")
+    return "\n".join(lines)
+
+
+def _remarks(fit: Fit) -> Iterator[str]:
+    pca = fit.pca
+    kept, most = pca.n_components_, min(pca.n_samples_, pca.n_features_in_)
+    if fit.decimals:
+        from pcaref.cli.exact import defining_polynomials
+
+        for places, polynomial in defining_polynomials(pca.explained_variance_):
+            subject = "variances of {} are roots" if places[1:] else "variance of {} is a root"
+            yield f"The {subject.format(_named(places))} of {polynomial}."
+    if kept < most:
+        yield f"Kept {kept} of {most} components."
+    if not fit.knows_rank:
+        return
+    for tie in pca.ties_:
+        if tie[0] < min(kept, pca.rank_):
+            cut = " The tie runs past the components kept." * (tie[-1] >= kept)
+            yield (
+                f"Tie: {_named(tie)} have exactly the same variance, so any rotation of them is as "
+                f"good.{cut}"
+            )
+    if pca.rank_ < most:
+        several = most - pca.rank_ > 1
+        yield (
+            f"Zero variance: the data have rank {pca.rank_}, so {_named(range(pca.rank_, most))} "
+            f"{'have' if several else 'has'} a variance of exactly 0."
+        )
+
+
+def _named(indices: Sequence[int]) -> str:
+    """Return the names of some components.
+
+    >>> _named([0]), _named([1, 2]), _named([1, 2, 3]), _named([0, 2, 3])
+    ('PC1', 'PC2 and PC3', 'PC2 to PC4', 'PC1, PC3 and PC4')
+    """
+    *others, last = (f"PC{i + 1}" for i in indices)
+    if len(others) > 1 and indices[-1] - indices[0] == len(others):
+        return f"{others[0]} to {last}"
+    return f"{', '.join(others)} and {last}" if others else last
