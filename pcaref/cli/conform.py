@@ -1,0 +1,115 @@
+"""`pcaref conform`: test another implementation of PCA."""
+
+import argparse
+import json
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from pcaref.errors import InputError
+from pcaref.testing import Command, Conventions, conform
+from pcaref.testing.command import TIMEOUT
+from pcaref.testing.conventions import DIVISORS, EPSILON
+from pcaref.testing.serve import Served
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    subject = parser.add_mutually_exclusive_group(required=True)
+    subject.add_argument(
+        "target",
+        nargs="?",
+        metavar="MODULE:CALLABLE",
+        help="a scikit-learn-style class, or a function (rows, n_components) that returns a "
+        "mapping with explained_variance and components",
+    )
+    subject.add_argument(
+        "--command",
+        metavar='"PROGRAM ARGS"',
+        help="a program that answers each line of JSON with one of its own; no shell runs it",
+    )
+    parser.add_argument(
+        "--param",
+        action="append",
+        default=[],
+        type=_parameter,
+        metavar="NAME=VALUE",
+        help="a keyword for the callable, such as svd_solver=full; may be repeated",
+    )
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="chooses the inputs (default: 0)"
+    )
+    parser.add_argument(
+        "--strict", action="store_true", help="fail on the properties that are graded apart"
+    )
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        default=TIMEOUT,
+        metavar="SECONDS",
+        help="for each reply (default: %(default)g)",
+    )
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+
+    declared = parser.add_argument_group("what the implementation does")
+    declared.add_argument(
+        "--divisor", choices=DIVISORS, default="n-1", help="of its variances (default: n-1)"
+    )
+    declared.add_argument(
+        "--standardize", action="store_true", help="it scales columns to unit variance"
+    )
+    declared.add_argument(
+        "--dtype", choices=EPSILON, default="float64", help="its arithmetic (default: float64)"
+    )
+    declared.add_argument(
+        "--accuracy",
+        type=float,
+        default=0.0,
+        metavar="ERROR",
+        help="it is approximate, to this share of the largest eigenvalue",
+    )
+    declared.add_argument(
+        "--truncated",
+        action="store_true",
+        help="it finds only fewer than min(rows, columns) components",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.command is None:
+        implementation: Command = Served(arguments.target, dict(arguments.param), arguments.timeout)
+    elif arguments.param:
+        raise InputError("--param is for MODULE:CALLABLE; put a program's options in --command")
+    else:
+        implementation = Command(arguments.command, arguments.timeout)
+    declared = {name: getattr(arguments, name) for name in vars(Conventions())}
+    with _unwinding_on_signals():
+        report = conform(implementation, seed=arguments.seed, strict=arguments.strict, **declared)
+    print(json.dumps(report.to_dict(), allow_nan=False) if arguments.json else report)
+    return 0 if report.passed else 1
+
+
+def _parameter(text: str) -> tuple[str, Any]:
+    """Read NAME=VALUE. A value that is no number, truth value, None or JSON is text."""
+    name, equals, value = text.partition("=")
+    if not (equals and name.isidentifier()):
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE")
+    try:
+        return name, json.loads(
+            {"True": "true", "False": "false", "None": "null"}.get(value, value)
+        )
+    except ValueError:
+        return name, value
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """Turn a request to stop into an exit that runs the clean-up, which ends the child process."""
+    stops = [stop for stop in signal.Signals if stop.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+    previous = [signal.signal(stop, lambda number, _: sys.exit(128 + number)) for stop in stops]
+    try:
+        yield
+    finally:
+        for stop, handler in zip(stops, previous):
+            signal.signal(stop, handler)

@@ -1,0 +1,33 @@
+"""Test another implementation of PCA against the proven truth.
+
+`conform` runs the whole kit, and `conformance_tests` does so under pytest. The parts are here too;
+the Hypothesis strategies are in `pcaref.testing.strategies`.
+
+To read the source, follow one input: `kinds` builds it, `plan` chooses its shape, `subject` sends
+it to the implementation, `truth` solves it and `properties` judges the reply. If that fails,
+`runner` has it shrunk by `shrink` and explained by `diagnose`.
+"""
+
+from pcaref.testing.assertions import assert_correct, conformance_tests, replay
+from pcaref.testing.command import Command
+from pcaref.testing.conventions import Conventions
+from pcaref.testing.kinds import KINDS, hard_table
+from pcaref.testing.properties import PROPERTIES, STRICT_PROPERTIES
+from pcaref.testing.report import Report
+from pcaref.testing.runner import conform
+from pcaref.testing.spectra import table_with_spectrum
+
+__all__ = [
+    "KINDS",
+    "PROPERTIES",
+    "STRICT_PROPERTIES",
+    "Command",
+    "Conventions",
+    "Report",
+    "assert_correct",
+    "conform",
+    "conformance_tests",
+    "hard_table",
+    "replay",
+    "table_with_spectrum",
+]

@@ -1,0 +1,139 @@
+"""The kit inside a test suite: one assertion, one replay, and a test for each property."""
+
+import math
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from pcaref.errors import InputError, PcarefError
+from pcaref.testing.answers import plain
+from pcaref.testing.conventions import Conventions, Rows
+from pcaref.testing.implementations import reply_of
+from pcaref.testing.properties import PROPERTIES, STRICT_PROPERTIES, Verdicts, judge
+from pcaref.testing.runner import run
+from pcaref.testing.subject import Subject, connect
+from pcaref.testing.truth import Truth
+
+
+class MissingExtraError(PcarefError, ImportError):
+    """A package of the `testing` extra is not installed."""
+
+
+def import_extra(name: str) -> ModuleType:
+    """Import a package of the `testing` extra, or say how to install it."""
+    try:
+        return import_module(name)
+    except ImportError:
+        raise MissingExtraError(
+            f'this needs {name}, from the testing extra: run pip install ".[testing]" '
+            "in a clone of pcaref"
+        ) from None
+
+
+def assert_correct(
+    result: Any, rows: Any, n_components: int | None = None, **conventions: Any
+) -> None:
+    """Assert that a result is the PCA of `rows`, to within rounding error.
+
+    Args:
+        result: A fitted estimator, or a mapping with `explained_variance` and `components`.
+        rows: The table, as the implementation received it.
+        n_components: How many components there must be. By default, any number will do.
+        **conventions: `divisor`, `standardize`, `dtype` and `accuracy`.
+
+    >>> rows = [[1, 1], [-1, -1]]
+    >>> assert_correct({"explained_variance": [4], "components": [[0.5**0.5] * 2]}, rows)
+    >>> assert_correct({"explained_variance": [2], "components": [[0.5**0.5] * 2]}, rows)
+    Traceback (most recent call last):
+    AssertionError: eigenvalues: explained_variance[0]: got 2.0, true 4.0 (allowed error 1.1e-13)
+    eigen_equation: ‖Cv − λv‖ of component 0: got 2.0, true 0.0 (allowed error 1.1e-13)
+    """
+    __tracebackhide__ = True
+    table = _table(rows, n_components)
+    reply = reply_of(result, table)
+    if n_components is None:
+        variances = reply.get("explained_variance")
+        given = len(variances) if isinstance(variances, list) else 1
+        n_components = max(1, min(given, len(table), len(table[0])))
+    _raise_for(judge(reply, Truth(table, Conventions(**conventions)), n_components))
+
+
+def replay(
+    implementation: Any, rows: Any, n_components: int, only: str | None = None, **conventions: Any
+) -> None:
+    """Run an implementation on one table, and assert every standard property or `only` one."""
+    __tracebackhide__ = True
+    _require_known([only] if only else [])
+    with closing(connect(implementation)) as connection:
+        verdicts = Subject(connection, Conventions(**conventions)).attempt(
+            _table(rows, n_components), n_components, only if only in STRICT_PROPERTIES else None
+        )
+    _raise_for({only: verdicts[only]} if only and only in verdicts else verdicts)
+
+
+def conformance_tests(
+    implementation: Any,
+    *,
+    expected_failures: Mapping[str, str] | None = None,
+    seed: int = 0,
+    strict: bool = False,
+    **conventions: Any,
+) -> Callable[[str], None]:
+    """Return a pytest test that runs once for each property. Assign it to a `test_` name.
+
+    `expected_failures` maps properties to reasons; one that starts to pass fails the test. The
+    other arguments are those of `conform`.
+    """
+    pytest = import_extra("pytest")
+    expected, declared = dict(expected_failures or {}), Conventions(**conventions)
+    _require_known(list(expected))
+    report = cache(lambda: run(implementation, declared, seed, strict, warn=False))
+
+    def test(name: str) -> None:
+        outcome = report()[name]
+        if outcome.status == "skipped":
+            pytest.skip(outcome.summary)
+        if outcome.failure:
+            other = report().suggested_conventions
+            hint = f"\n\nIf this is a convention, declare {other.keywords()}." if other else ""
+            pytest.fail(f"{outcome.failure}{hint}", pytrace=False)
+
+    def marks(name: str) -> list[Any]:
+        if name not in expected:
+            return []
+        return [pytest.mark.xfail(reason=expected[name], strict=True, raises=pytest.fail.Exception)]
+
+    names = PROPERTIES | STRICT_PROPERTIES if strict else PROPERTIES
+    pytest.mark.parametrize("name", [pytest.param(name, marks=marks(name)) for name in names])(test)
+    return test
+
+
+def _require_known(names: list[str]) -> None:
+    known = PROPERTIES | STRICT_PROPERTIES
+    for name in names:
+        if name not in known:
+            raise InputError(f"there is no property {name!r}; they are {', '.join(known)}")
+
+
+def _table(rows: Any, n_components: int | None) -> Rows:
+    table = plain(rows)
+    if not isinstance(table, list) or len(table) < 2:
+        raise InputError("give the table as two or more rows of numbers")
+    for i, row in enumerate(table):
+        if not (isinstance(row, list) and row and len(row) == len(table[0])):
+            raise InputError(f"rows[{i}] is not a list of numbers as long as the first row")
+        if not all(isinstance(x, float) and math.isfinite(x) for x in row):
+            raise InputError(f"rows[{i}] holds something other than a finite number")
+    most = Conventions().most_components(table)
+    if n_components is not None and not 1 <= n_components <= most:
+        raise InputError(f"n_components is {n_components}; this table allows 1 to {most}")
+    return table
+
+
+def _raise_for(verdicts: Verdicts) -> None:
+    __tracebackhide__ = True
+    if lines := [f"{name}: {miss.message}" for name, miss in verdicts.items() if miss]:
+        raise AssertionError("\n".join(lines))

@@ -1,0 +1,115 @@
+"""The inputs of a run: every kind of table, in every class of shape, with its component counts.
+
+The seed picks the numbers and the exact shape within a class. It never decides what is covered.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from random import Random
+
+from pcaref.testing.conventions import Conventions, Rows
+from pcaref.testing.kinds import KINDS, hard_table, varies
+
+Shape = tuple[int, int]
+
+BATCH_SIZES = (16, 32, 50, 64, 100, 128, 200, 250, 256, 500, 512)
+
+SHAPE_CLASSES: dict[str, list[Shape]] = {
+    "two rows": [(2, 2), (2, 3), (2, 5)],
+    "one column": [(10, 1), (11, 1), (13, 1)],
+    "two columns": [(4, 2), (5, 2), (8, 2)],
+    "square": [(3, 3), (4, 4)],
+    "wide": [(4, 5), (4, 7), (4, 9)],
+    "under ten rows a column": [(8, 3), (12, 3), (29, 3)],
+    "ten rows a column": [(30, 3), (31, 3), (33, 3)],
+    "medium": [(20, 7), (24, 9), (26, 12)],
+    "long": [(259, 2), (301, 2), (515, 2)],
+    "very wide": [(6, 25), (7, 33), (8, 21)],
+}
+"""Every kind is tried at one shape from each class."""
+
+SWEEP: list[Shape] = [
+    *product(range(2, 8), range(1, 7)),
+    *((10 * p + step, p) for p in (1, 2, 4) for step in (-1, 0, 1)),
+    *((size + step, 2) for size in BATCH_SIZES for step in (-1, 0, 1)),
+    (1001, 2),
+    (1027, 2),
+    (18, 17),
+]
+"""Ordinary data is tried at all these shapes, with every component count."""
+
+LARGE = [
+    ("ordinary", 70, 34),
+    ("ordinary", 24, 40),
+    ("ordinary", 130, 11),
+    ("ordinary", 5, 66),
+    ("noise", 44, 26),
+    ("large offset", 170, 17),
+    ("large offset", 40, 22),
+    ("decaying", 44, 21),
+    ("tied top", 36, 17),
+    ("tiny scale", 30, 18),
+    ("constant column", 30, 18),
+]
+"""Tables past the sizes at which code tends to change its algorithm."""
+
+STRICT = {
+    "zero_variance": [("all constant", n, p) for n, p in [(2, 1), (4, 2), (3, 4), (40, 3)]],
+    "tiny_eigenvalues": [("graded columns", n, p) for n in (12, 20, 60) for p in (2, 3, 4, 5)],
+    "large_flat_spectrum": [("noise", 505, 51)],
+    "extreme_magnitudes": [
+        (kind, n, p)
+        for kind in ("near underflow", "near overflow", "variance overflows")
+        for n, p in [(5, 2), (3, 5), (60, 3)]
+    ],
+}
+"""The tables of each property that is graded apart."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """One input. `origin` holds the arguments of `hard_table` that its rows came from."""
+
+    rows: Rows
+    n_components: int
+    origin: tuple[str, int, int, int, str]
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return len(self.rows) * len(self.rows[0]), self.n_components
+
+
+def standard_cases(conventions: Conventions, seed: int) -> list[Case]:
+    """Return the inputs that every implementation must get right, smallest first."""
+    random = Random(seed)
+    tables = [(kind, *random.choice(shapes)) for kind in KINDS for shapes in SHAPE_CLASSES.values()]
+    cases = [case for table in tables + LARGE for case in cases_of(*table, conventions, seed)]
+    for n, p in SWEEP:
+        cases += cases_of("ordinary", n, p, conventions, seed + 1, every_count=True)
+    return sorted(cases, key=lambda case: case.size[0])
+
+
+def strict_cases(name: str, conventions: Conventions, seed: int) -> list[Case]:
+    """Return the inputs of a property that is graded apart."""
+    cases = [case for table in STRICT[name] for case in cases_of(*table, conventions, seed)]
+    if name == "large_flat_spectrum":  # Libraries approximate when few components are wanted.
+        return [case for case in cases if case.n_components == 2]
+    return cases
+
+
+def cases_of(
+    kind: str, n: int, p: int, conventions: Conventions, seed: int, every_count: bool = False
+) -> Iterator[Case]:
+    """Yield one table with each component count; past four, the two at each end and one more."""
+    origin = kind, n, p, seed, conventions.dtype
+    rows = hard_table(*origin)
+    if conventions.standardize:  # A constant column cannot be standardised.
+        rows = [list(row) for row in zip(*filter(varies, zip(*rows)))]
+    most = conventions.most_components(rows) if rows else 0
+    chosen = {1, 2, most - 1, most}
+    if most > 4:
+        chosen.add(Random(repr(origin)).randint(3, most - 2))
+    for count in range(1, most + 1):
+        if every_count or count in chosen:
+            yield Case(rows, count, origin)

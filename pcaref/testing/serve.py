@@ -1,0 +1,60 @@
+"""Python code behind the JSON protocol, which is how `pcaref conform MODULE:CALLABLE` runs it.
+
+In a process of its own, compiled code can hang, crash or print without harming the report.
+"""
+
+import json
+import os
+import pkgutil
+import sys
+from functools import partial
+from typing import Any
+
+from pcaref.errors import InputError
+from pcaref.testing.answers import Reply
+from pcaref.testing.command import Command
+from pcaref.testing.conventions import Rows
+from pcaref.testing.implementations import InProcess
+
+
+class Served(Command):
+    """The callable named "MODULE:CALLABLE", with keyword `parameters`, in a child process."""
+
+    def __init__(self, target: str, parameters: dict[str, Any], timeout: float) -> None:
+        module, _, name = target.partition(":")
+        if not all(part.isidentifier() for part in f"{module}.{name}".split(".")):
+            raise InputError(
+                f"{target!r} is not MODULE:CALLABLE; for the function pca in mine.py, give mine:pca"
+            )
+        self.target, self.parameters = target, parameters
+        # -P keeps the working directory from shadowing what the kit itself imports.
+        start = f"from {__name__} import serve; serve()"
+        super().__init__(
+            [sys.executable, "-P", "-c", start, target, json.dumps(parameters)], timeout
+        )
+        self.title = " ".join([target, *(f"{name}={value}" for name, value in parameters.items())])
+
+    def ask(self, rows: Rows, n_components: int) -> Reply:
+        reply = super().ask(rows, n_components)
+        if "unusable" in reply:
+            raise InputError(f"cannot use {self.target}: {reply['unusable']}")
+        return reply
+
+
+def serve() -> None:
+    """Answer requests until the input ends."""
+    # Keep the real input and output for the protocol, and give the code under test neither.
+    requests, replies = open(os.dup(0)), open(os.dup(1), "w")  # noqa: SIM115
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    name, parameters = sys.argv.pop(1), json.loads(sys.argv.pop(1))
+    sys.path.insert(0, os.getcwd())
+    try:
+        target = pkgutil.resolve_name(name)
+        implementation = InProcess(partial(target, **parameters) if parameters else target)
+    except Exception as error:
+        cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        print(json.dumps({"unusable": cause}), file=replies, flush=True)
+        return
+    for line in requests:
+        print(json.dumps(implementation.ask(**json.loads(line))), file=replies, flush=True)
