@@ -321,5 +321,5 @@ def test_the_quick_way_reads_what_the_careful_way_does(cell, mark):
     ],
 )
 def test_the_moments_of_a_chunk_are_those_of_its_rows(column):
-    chunk = Chunk([column, range(len(column))], [])
+    chunk = Chunk([column, range(len(column))], [], range(len(column)))
     assert chunk.moments() == Moments([[Fraction(x), i] for i, x in enumerate(column)])

@@ -3,9 +3,11 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import mpmath
-from sympy import CRootOf, Expr, Rational, sstr
+from sympy import CRootOf, Expr, Poly, Pow, Rational, Symbol, expand, radsimp
+from sympy.printing.str import StrPrinter
 
 SHORT = 44
 """Characters in a closed form that is worth reading."""
@@ -15,12 +17,23 @@ MOST_POLYNOMIALS = 4
 SHOWN_DIGITS = 10
 
 
+class _Printer(StrPrinter):  # type: ignore[misc]
+    def _print_ComplexRootOf(self, root: CRootOf) -> str:
+        return _root_text(root)
+
+
+@lru_cache(maxsize=64)
+def _root_text(root: CRootOf) -> str:
+    """One root stands in every term of every entry of its component, so it is written once."""
+    return str(root)
+
+
 def in_full(x: Expr) -> str:
     """Return text that `sympy.sympify` reads back."""
     limit = sys.get_int_max_str_digits()
     sys.set_int_max_str_digits(0)
     try:  # Putting terms in order would evaluate each root.
-        return str(sstr(x, order=None if has_closed_form(x) else "none"))
+        return str(_Printer({"order": None if has_closed_form(x) else "none"}).doprint(x))
     finally:
         sys.set_int_max_str_digits(limit)
 
@@ -30,6 +43,15 @@ def has_closed_form(x: Expr) -> bool:
     return not x.has(CRootOf)
 
 
+def short_form(x: Expr) -> str | None:
+    """Return `x` as a textbook would print it, or None if that is too long to read."""
+    if not has_closed_form(x):
+        return None
+    text = re.sub(r"sqrt\((\d+)\)", r"√\1", in_full(x)).replace("sqrt", "√")
+    text = re.sub(r"\*(?=[√(])", "", text)
+    return text if len(text) <= SHORT else None
+
+
 def briefly(x: Expr, decimal: mpmath.mpf) -> str:
     """Return `x` with its `decimal` beside it, or the decimal alone if `x` is long.
 
@@ -37,27 +59,31 @@ def briefly(x: Expr, decimal: mpmath.mpf) -> str:
     >>> briefly(-3 * sqrt(2) / 2, mpmath.mpf(-4.5**0.5)), briefly(Rational(40), mpmath.mpf(40))
     ('-3√2/2 ≈ -2.121320344', '40')
     """
-    about = f"≈ {mpmath.nstr(decimal, SHOWN_DIGITS, strip_zeros=False)}"
-    if not has_closed_form(x):
-        return about
-    text = re.sub(r"sqrt\((\d+)\)", r"√\1", in_full(x)).replace("sqrt", "√")
-    text = re.sub(r"\*(?=[√(])", "", text)
-    if len(text) > SHORT:
-        return about
-    if x.is_Integer:
-        return text
+    text, about = short_form(x), f"≈ {mpmath.nstr(decimal, SHOWN_DIGITS, strip_zeros=False)}"
+    if not text or x.is_Integer:
+        return text or about
     digits = mpmath.nstr(decimal, SHOWN_DIGITS)
     return f"{text} = {digits}" if x.is_Rational and Rational(digits) == x else f"{text} {about}"
 
 
 def defining_polynomials(eigenvalues: Sequence[Expr]) -> Iterator[tuple[list[int], str]]:
-    """Yield each polynomial that defines some of the `eigenvalues`, after their positions."""
-    places: dict[tuple[Expr, ...], list[int]] = {}
+    """Yield the polynomials of the `eigenvalues` that have no short form, after their positions."""
+    places: dict[Poly, list[int]] = {}
     for i, value in enumerate(eigenvalues):
         if isinstance(value, CRootOf):
-            places.setdefault(tuple(value.poly.all_coeffs()), []).append(i)
-    for coefficients, found in list(places.items())[:MOST_POLYNOMIALS]:
-        yield found, _polynomial(coefficients)
+            places.setdefault(value.poly, []).append(i)
+        elif not (value.is_Rational or short_form(value)):
+            places.setdefault(_quadratic(value), []).append(i)
+    for polynomial, found in list(places.items())[:MOST_POLYNOMIALS]:
+        yield found, _polynomial(polynomial.all_coeffs())
+
+
+def _quadratic(surd: Expr) -> Poly:
+    """Return the polynomial whose roots are `surd` and what it becomes when √d changes sign."""
+    root = next(power for power in surd.atoms(Pow) if power.base.is_Integer)
+    other = surd.xreplace({root: -root})
+    total, product = (expand(radsimp(x)) for x in (surd + other, surd * other))
+    return Poly([1, -total, product], Symbol("x")).clear_denoms(convert=True)[1]
 
 
 def _polynomial(coefficients: Sequence[Expr]) -> str:
@@ -76,5 +102,5 @@ def _polynomial(coefficients: Sequence[Expr]) -> str:
     digits = len(in_full(max(map(abs, coefficients))))
     return (
         f"an irreducible polynomial of degree {degree}, whose coefficients have up to "
-        f"{digits:,} digits (--json gives it)"
+        f"{digits:,} digits (--json has the exact values)"
     )

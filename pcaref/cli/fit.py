@@ -88,9 +88,14 @@ def _write_scores(fit: Fit, path: str, source: str) -> None:
         if not all(map(has_closed_form, pca.explained_variance_)):
             pca, write = fit.decimals, str
 
+    # Once rows are dropped, the others need their numbers to be matched with the input.
+    numbered = bool(file.dropped) and not file.has_row_names
+
     def rows() -> Iterator[tuple[Sequence[str], Iterator[str]]]:
         for chunk in file.chunks("Writing scores"):
+            text = [[str(i + 1) for i in chunk.positions], *chunk.text] if numbered else chunk.text
             scores = (map(write, row) for row in pca.transform(Cells(chunk.variables)))
-            yield from zip(zip(*chunk.text) if chunk.text else repeat(()), scores)
+            yield from zip(zip(*text) if text else repeat(()), scores)
 
-    write_table(path, [""] * file.has_row_names + file.label_names, fit.headings, rows(), source)
+    label_names = [""] * (numbered or file.has_row_names) + file.label_names
+    write_table(path, label_names, fit.headings, rows(), source)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from math import prod
 from typing import Any
 
 from pcaref import limits
@@ -42,7 +43,8 @@ def report(fit: Fit) -> str:
         is_huge = name == "covariance" and pca.n_features_in_ > limits.SOLVER_SIZE
         found[name] = None if is_huge else written(getattr(pca, f"{name}_"))
     if fit.certificate is not None:
-        found["certificate"] = {"holds": fit.certificate.holds}
+        checks = [{"holds": check.holds, **check._asdict()} for check in fit.certificate]
+        found["certificate"] = {"holds": fit.certificate.holds, "checks": checks}
     lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in found.items())
     return "{\n" + ",\n".join(lines) + "\n}"
 
@@ -53,7 +55,7 @@ def _writer(fit: Fit) -> Callable[[Number], float | str]:
     from pcaref.cli.exact import in_full
 
     components = fit.pca.components_
-    estimate = 2 * len(components[0]) * sum(len(in_full(row[0])) for row in components)
+    estimate = 2 * prod(components.shape) * len(in_full(components[0][0]))  # Loadings too.
     cure = "keep fewer components with -k, or use --precision 50"
     limits.require(estimate, limits.EXACT_TEXT, "characters of exact JSON", cure)
     return in_full

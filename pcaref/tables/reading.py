@@ -132,7 +132,7 @@ class TableFile:
         self._semicolons = records.separator == ";"
         self._mark = MARKS.get(options.decimal or "")
         self._grouped = False
-        self._dropped = 0
+        self.dropped = 0
         self.columns = [layout.columns.names[j] for j in layout.columns.variables]
         self.label_names = [layout.columns.names[j] for j in layout.columns.labels]
         self.has_row_names = layout.columns.row_names is not None
@@ -143,8 +143,10 @@ class TableFile:
         notes = self._notes + self._layout.notes
         if self._mark and self._grouped:
             notes.append(f"Read {OTHER_MARK[self._mark]!r} as a separator of thousands.")
-        if self._dropped:
-            notes.append(f"Dropped {self._dropped:,} row{'s' * (self._dropped > 1)} with gaps.")
+        if self.dropped:
+            notes.append(
+                f"Dropped {self.dropped:,} row{'s' * (self.dropped > 1)} with a missing value."
+            )
         return notes
 
     def read(self) -> Table:
@@ -159,12 +161,13 @@ class TableFile:
 
     def chunks(self, description: str = "Reading") -> Iterator[Chunk]:
         """Yield the table from its top, with a progress bar if that takes long."""
-        self._dropped = kept = 0
+        self.dropped = kept = 0
         rows, size = self._layout.rows(), max(20, CHUNK_CELLS // len(self._layout.columns.names))
         with _errors_in(self.name):
             batches = iter(lambda: list(islice(rows, size)), [])
-            for batch in progress(batches, description, self._expected_rows() // size + 1):
-                if chunk := self._chunk(batch):
+            expected = self._expected_rows() // size + 1
+            for done, batch in enumerate(progress(batches, description, expected)):
+                if chunk := self._chunk(batch, done * size):
                     kept += 1
                     yield chunk
             if not kept:
@@ -178,7 +181,7 @@ class TableFile:
         start = file.read(sources.BLOCK)
         return int(size * max(start.count(b"\n"), start.count(b"\r")) // max(len(start), 1))
 
-    def _chunk(self, batch: list[Record]) -> Chunk | None:
+    def _chunk(self, batch: list[Record], start: int) -> Chunk | None:
         parts = self._layout.columns
         lines, rows = zip(*batch)
         cells = list(zip(*rows))
@@ -192,12 +195,12 @@ class TableFile:
         ]
         text_columns = [j for j in (parts.row_names, *parts.labels) if j is not None]
         text: list[Sequence[str]] = [list(map(tidy, cells[j])) for j in text_columns]
+        kept = [i for i in range(len(batch)) if i not in gaps]
         if gaps:
-            self._dropped += len(gaps)
-            kept = [i for i in range(len(batch)) if i not in gaps]
+            self.dropped += len(gaps)
             variables = [[column[i] for i in kept] for column in variables]
             text = [[column[i] for i in kept] for column in text]
-        return Chunk(variables, text) if len(gaps) < len(batch) else None
+        return Chunk(variables, text, [start + i for i in kept]) if kept else None
 
     def _read_closely(
         self, cells: Sequence[str], lines: Sequence[int], column: int, gaps: set[int]

@@ -60,6 +60,7 @@ class Chunk(NamedTuple):
 
     variables: list[Sequence[Number]]
     text: list[Sequence[str]]  # The row names, if any, and then the labels.
+    positions: Sequence[int]  # Of the rows in the table, from 0, counting the dropped ones.
 
     def rows(self) -> list[tuple[Number, ...]]:
         """Return the numbers by row."""
