@@ -37,7 +37,7 @@ def _causes_in_method(
     marked: Marked, judge: Judge, earlier: Sequence[Marked], mark: MarkClaim
 ) -> Iterator[tuple[str, Route | None, set[Cell]]]:
     """Yield each mistake, its route, and the figures that are still wrong once it is made."""
-    claim = marked.claim
+    claim, judge = marked.claim, judge.brief()
 
     def left(claim: Claim, judge: Judge) -> set[Cell]:
         return set(mark(claim, judge, []).cells(Verdict.WRONG))
@@ -82,7 +82,7 @@ def _miscopyings(figure: Figure, meant: Sequence[Decimal]) -> Iterator[str]:
     for value in meant:
         if value * figure.value <= 0:
             continue
-        for rounding in ROUND_HALF_UP, ROUND_DOWN:
+        for rounding in [ROUND_HALF_UP, ROUND_DOWN] if value == meant[0] else [ROUND_HALF_UP]:
             digits = f"{rounded(abs(value), figure.places, rounding).scaleb(figure.places):.0f}"
             width = max(len(digits), len(printed))
             if width < 2:

@@ -46,12 +46,14 @@ class Figure:
         """
         if self.low <= true <= self.high:
             return True
-        error = abs(self.value - true)
-        return error <= noise and (
-            error <= noise * _FAINT
-            or (self.slack > 0 and abs(true) <= noise * _FAINT)
-            or (self.slack > 0 and len(self.value.as_tuple().digits) >= LONG_PRINTOUT)
-        )
+        miss = max(self.low - true, true - self.high)
+        if miss > max(noise, abs(true) * NEGLIGIBLE):
+            return False
+        is_zero = abs(true) <= noise * _FAINT
+        is_long = len(self.value.as_tuple().digits) >= LONG_PRINTOUT
+        if self.slack and (is_zero or is_long):
+            return is_long or abs(self.value) <= noise
+        return self.low == self.high and miss <= max(noise * _FAINT, abs(true) * NEGLIGIBLE)
 
     def is_near(self, true: Decimal, noise: Decimal = ZERO) -> bool:
         """Is this right, or within one unit in its last place of `true`?"""
@@ -64,8 +66,7 @@ _JUST_OVER = CONTEXT.add(ONE, Decimal("1e-20"))  # A boundary stays put under ou
 
 def exact_figure(text: str, value: Decimal) -> Figure:
     """Return a figure that stands for `value` alone."""
-    margin = abs(value) * NEGLIGIBLE
-    return Figure(text, value, value - margin, value + margin)
+    return Figure(text, value, value, value)
 
 
 def parse_figure(text: str) -> Figure:

@@ -6,7 +6,7 @@ column of scores. A `Reading` is one way to understand it, with its order, sign 
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -18,6 +18,11 @@ from pcaref.claims.sheet import Figures
 from pcaref.claims.working import Route, Working
 
 Cell = tuple[int, int]
+
+_FARTHER = (
+    5  # How many times farther than the nearest a reading can be, and still be the one meant.
+)
+_MOST_LEEWAY = Decimal("0.1")  # Of a line's size: a wider allowance would check nothing.
 
 
 class Verdict(IntEnum):
@@ -77,6 +82,15 @@ class Line:
     def distance(self) -> Decimal:
         return sum(((mark.figure.value - mark.true) ** 2 for mark in self.marks.values()), ZERO)
 
+    @property
+    def miss(self) -> Decimal:
+        """The squared distance to the truth or the nearest account, less one possible slip."""
+        misses = []
+        for values in self.true, *(account.values for account in self.accounts):
+            errors = sorted((mark.figure.value - values[i]) ** 2 for i, mark in self.marks.items())
+            misses.append(sum(errors[:-1] if len(errors) > 2 else errors, ZERO))
+        return min(misses)
+
 
 def badness(*lines: Line) -> tuple[int, int, int, int, int, Decimal]:
     """Return a key by which the kindest reading comes first."""
@@ -87,8 +101,11 @@ def badness(*lines: Line) -> tuple[int, int, int, int, int, Decimal]:
     return wrong, strain if wrong else 0, *others, strain, distance
 
 
-_FULLY_TRIED = 6
-_MOST_LEEWAY = Decimal("0.1")
+def contenders(rivals: Sequence[Sequence[Line]]) -> list[int]:
+    """Return which rival markings of the same figures come near enough to deserve every route."""
+    misses = [sum((line.miss for line in lines), ZERO) for lines in rivals]
+    leeway = sum((m.figure.high - m.figure.low) ** 2 for x in rivals[0] for m in x.marks.values())
+    return [i for i, miss in enumerate(misses) if miss <= _FARTHER**2 * (min(misses) + leeway)]
 
 
 @dataclass(frozen=True)
@@ -119,14 +136,19 @@ class Judge:
             if line.verdict == Verdict.RIGHT:
                 return line
             lines.append(line)
-        if len(lines) > _FULLY_TRIED:
-            lines = sorted(lines, key=self._remoteness)[:_FULLY_TRIED]
+        if len(lines) > 1 and self != self.plain():
+            lines = [lines[i] for i in contenders([[self._at_a_glance(line)] for line in lines])]
         return min(map(self._excuse, lines), key=badness)
 
-    def _remoteness(self, line: Line) -> Decimal:
-        accounts = self._accounts(line.reading, [self.usual] if self.usual else [])
-        others = (self._mark(line.reading, values, []) for _, values in accounts)
-        return min(each.distance for each in (line, *others))
+    def brief(self) -> "Judge":
+        """Return a judge who tries only the usual route, and mistakes that were made before."""
+        mistakes = [route for route in self.routes if route.mistaken]
+        return Judge(self.name, self.truth, self.usual, mistakes)
+
+    def _at_a_glance(self, line: Line) -> Line:
+        """Return a line with the accounts of the likeliest routes."""
+        routes = [*filter(None, [self.usual]), *self.brief().routes]
+        return replace(line, accounts=list(self._accounts(line.reading, routes)))
 
     def _accounts(self, reading: Reading, routes: Iterable[Route]) -> Iterator[Account]:
         for route in routes:
@@ -154,16 +176,14 @@ class Judge:
     def _excuse(self, line: Line) -> Line:
         """Mark a line again, with the routes that account for it."""
         reading, true = line.reading, line.true
-        if line.verdict < Verdict.WRONG:
+        if line.verdict < Verdict.WRONG or self == self.plain():
             return line
         noise = float_noise(self.name, self.truth, true, reading.component)
 
         def missed(values: Row, meets: Callable[[Figure, Decimal, Decimal], bool]) -> int:
             return sum(not meets(m.figure, values[i], noise[i]) for i, m in line.marks.items())
 
-        accounts = []
-        if self.usual:
-            accounts.append(next(self._accounts(reading, [self.usual])))
+        accounts = [next(self._accounts(reading, [self.usual]))] if self.usual else []
         closest, fewest = [], missed(true, Figure.is_near)
         for account in self._accounts(reading, self.routes):
             if (misses := missed(account.values, Figure.is_near)) < fewest:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 
-from pcaref.claims.arithmetic import NEGLIGIBLE, ONE, dot, largest, length, quotient
+from pcaref.claims.arithmetic import NEGLIGIBLE, ONE, largest, length, quotient
 from pcaref.claims.judge import Cell, Line, Mark, Verdict
 from pcaref.claims.routes import decimal_places
 from pcaref.claims.sheet import Claim
@@ -21,6 +21,7 @@ class Marked:
 
     claim: Claim
     lines: Sequence[Line]
+    entries: int  # How many there would be if none were left out.
     causes: Mapping[Cell, str] = field(default_factory=dict)
     mistake: Route | None = None
     one_cause: bool = False
@@ -72,9 +73,11 @@ class Marked:
             for line in self.lines
             if line.reading.component is not None and line.marks
         }
-        # Figures that were left out are rounded like the rest, if the rest are as they are used.
-        as_used = all(line.reading.factor == 1 and not line.reading.strain for line in self.lines)
-        places = decimal_places(self.claim) if as_used else None
+        places = decimal_places(self.claim)
+        if len(sound | faulty) == self.entries or any(_is_rescaled(line) for line in self.lines):
+            places = None
+        elif places is not None:
+            places += self.lines[0].reading.factor.adjusted()
         if faulty:
             yield Carried(name, sound | faulty, places, True, directions)
             yield Carried(name, faulty, None, True, directions)
@@ -85,12 +88,14 @@ class Marked:
             yield Carried(name, sound, places, False, directions)
 
 
+def _is_rescaled(line: Line) -> bool:
+    return bool(line.reading.strain) and _printed_length(line) != 1
+
+
 def _printed_length(line: Line) -> Decimal:
     """Return what a source must divide a component by before using it: 1 if it is meant as unit."""
     if not line.reading.strain:
         return ONE
-    if len(line.marks) < len(line.true):
-        return length(line.true)
-    values = [mark.figure.value for mark in line.marks.values()]
-    rounding = dot(map(abs, values), (mark.figure.slack for mark in line.marks.values()))
+    values = [line.marks[i].figure.value if i in line.marks else x for i, x in enumerate(line.true)]
+    rounding = sum(abs(mark.figure.value) * mark.figure.slack for mark in line.marks.values())
     return ONE if abs(length(values) - 1) <= max(ABOUT_UNIT, rounding) else length(values)

@@ -3,14 +3,15 @@
 A claim is wrong only if it is wrong under every set of conventions that the claims before it leave.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from decimal import ROUND_DOWN, ROUND_HALF_UP
 
 from pcaref.claims import read_vectors, routes
-from pcaref.claims.arithmetic import ZERO
 from pcaref.claims.causes import diagnosed
 from pcaref.claims.conventions import Conventions, candidates
-from pcaref.claims.judge import Judge, Line, Verdict
+from pcaref.claims.judge import Judge, Verdict, contenders
 from pcaref.claims.marked import Marked
 from pcaref.claims.read_numbers import readings
 from pcaref.claims.sheet import Claim, Sheet
@@ -53,7 +54,8 @@ def mark_sheet(sheet: Sheet) -> list[Script]:
     scripts = [_begin(calculator.along(Route(conventions))) for conventions in candidates(sheet)]
     if flawless := [script for script in scripts if _is_flawless(script)]:
         scripts = flawless
-    for claim in sheet.claims:
+    # The deviations are often worked out first, and the standard deviations from them.
+    for claim in sorted(sheet.claims, key=lambda claim: claim.name not in ("mean", "centered")):
         scripts = _survivors(scripts, claim)
     least = min(script.badness() for script in scripts)
     return [script for script in scripts if script.badness() == least]
@@ -62,8 +64,10 @@ def mark_sheet(sheet: Sheet) -> list[Script]:
 def mark_claim(claim: Claim, judge: Judge, earlier: Sequence[Marked]) -> Marked:
     """Mark one claim under its kindest reading."""
     if claim.name in read_vectors.NAMES:
-        return Marked(claim, read_vectors.mark_vectors(claim, judge, earlier))
-    return Marked(claim, [judge.best(readings(claim, judge.truth, earlier))])
+        lines = read_vectors.mark_vectors(claim, judge, earlier)
+    else:
+        lines = [judge.best(readings(claim, judge.truth, earlier))]
+    return Marked(claim, lines, math.prod(judge.truth.sheet.shape(claim.name)))
 
 
 def _begin(truth: Working) -> Script:
@@ -77,12 +81,13 @@ def _begin(truth: Working) -> Script:
 
 def _symmetry(given: Claim, truth: Working) -> Marked:
     """Mark a given matrix against the half that is believed. No rounding makes it asymmetric."""
-    (line,) = mark_claim(given, Judge(given.name, truth), []).lines
+    marked = mark_claim(given, Judge(given.name, truth), [])
+    (line,) = marked.lines
     marks = {
         i: mark._replace(verdict=Verdict.WRONG) if mark.verdict else mark
         for i, mark in line.marks.items()
     }
-    marked = Marked(given, [Line(line.reading, line.true, marks)])
+    marked = replace(marked, lines=[replace(line, marks=marks)])
     return replace(marked, causes=dict.fromkeys(marked.cells(Verdict.WRONG), ASYMMETRIC))
 
 
@@ -110,12 +115,15 @@ def _survivors(scripts: Sequence[Script], claim: Claim) -> list[Script]:
             for s in scripts
         ]
     judges = [_judge(script, claim) for script in scripts]
-    results = [mark_claim(claim, judge, s.marked) for judge, s in zip(judges, scripts)]
+    results = [mark_claim(claim, judge.brief(), s.marked) for judge, s in zip(judges, scripts)]
+    likely = contenders([marked.lines for marked in results])
+    for i in likely:
+        if results[i].verdict > Verdict.DRIFT:
+            results[i] = mark_claim(claim, judges[i], scripts[i].marked)
     if all(marked.verdict == Verdict.WRONG for marked in results):
-        distances = [sum((line.distance for line in marked.lines), ZERO) for marked in results]
-        for i, script in enumerate(scripts):
-            if distances[i] <= 10 * min(distances):
-                results[i] = mark_claim(claim, _guessing(judges[i], script, claim), script.marked)
+        for i in likely:
+            guessing = _guessing(judges[i], scripts[i], claim)
+            results[i] = mark_claim(claim, guessing, scripts[i].marked)
     if all(marked.verdict == Verdict.WRONG for marked in results):
         fewest = min(marked.slips for marked in results)
         results = [
@@ -137,7 +145,8 @@ def _judge(script: Script, claim: Claim) -> Judge:
     # A source may go in another order, as from singular values to eigenvalues. A later figure is
     # trusted for that only if it is right, or two wrong figures could excuse each other.
     later = truth.sheet.claims[truth.sheet.claims.index(claim) + 1 :]
-    ahead = [_at_sight(script, other) for other in later if other.name in set(steps) - {claim.name}]
+    unmarked = set(steps) - {claim.name, "centered"}
+    ahead = [_at_sight(script, other) for other in later if other.name in unmarked]
     sound = [marked for marked in ahead if marked.verdict == Verdict.RIGHT]
     found = list(routes.carrying(start, before))
     usual = found[0] if found else None
@@ -146,13 +155,21 @@ def _judge(script: Script, claim: Claim) -> Judge:
         if marked.mistake:
             found += [marked.mistake, replace(marked.mistake, carried=frozenset())]
             found += [replace(marked.mistake, carried=usual.carried)] if usual else []
+    found += routes.refilled(found, _roundings(script))
     ordered = sorted(dict.fromkeys(found), key=lambda route: route.tainted)
     return Judge(claim.name, truth, usual, ordered)
 
 
+def _roundings(script: Script) -> list[str]:
+    """Return the ways of rounding that the figures so far leave open."""
+    marks = (mark for marked in script.marked for mark in marked.marks.values())
+    cuts = any(0 < m.figure.slack < 2 * abs(m.figure.value - m.true) for m in marks)
+    return [ROUND_HALF_UP, ROUND_DOWN] if cuts or not script.marked else [ROUND_HALF_UP]
+
+
 def _versions(marked: Sequence[Marked], steps: Sequence[str], claim: Claim) -> list[list[Carried]]:
     """Return the printings of each step: the one in the claim's own table, then the latest."""
-    likeliest = sorted(marked[::-1], key=lambda each: each.claim.table != claim.table)
+    likeliest = sorted(marked, key=lambda m: (m.claim.table != claim.table, -m.claim.table))
     by_step = (
         [version for each in likeliest if each.claim.name == step for version in each.versions]
         for step in steps
@@ -164,9 +181,10 @@ def _guessing(judge: Judge, script: Script, claim: Claim) -> Judge:
     """Return a judge who also tries rounding that the file does not show."""
     sheet, start = script.truth.sheet, script.truth.route
     used = (mark.route for marked in script.marked for mark in marked.marks.values())
+    guesses = dict.fromkeys(routes.rounding_unseen(judge.usual or start, claim, sheet))
     return replace(
         judge,
-        guesses=list(dict.fromkeys(routes.rounding_unseen(judge.usual or start, claim, sheet))),
+        guesses=[replace(g, rounding=way) for way in _roundings(script) for g in guesses],
         jitters=routes.unrounding(start, claim, sheet),
         proven=frozenset(r.places for r in used if r and (r.jitter or r.places is not None)),
     )

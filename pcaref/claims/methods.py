@@ -5,7 +5,7 @@ the usual way first.
 """
 
 from collections.abc import Iterator
-from itertools import chain
+from decimal import Decimal
 
 from pcaref.claims.arithmetic import (
     ONE,
@@ -20,6 +20,7 @@ from pcaref.claims.arithmetic import (
     rounded,
     scaled,
 )
+from pcaref.claims.spectrum import Spectrum
 from pcaref.claims.working import BY_HAND, Working, diagonal, rescaled
 
 
@@ -86,23 +87,24 @@ def vectors(w: Working, j: int) -> Iterator[Row]:
     if w.alters("components"):
         yield normalised(w.components[j])
     elif w.alters("eigenvalues") and len(w.matrix) <= BY_HAND:
-        yield from chain(_eliminated(w, j), _by_rounded_length(w, j))
+        yield from w.once(_eliminated, w.spectrum, j, w.eigenvalues[j], w.route.tainted)
+        yield from _by_rounded_length(w, j)
 
 
-def _eliminated(w: Working, j: int) -> Iterator[Row]:
+def _eliminated(spectrum: Spectrum, j: int, eigenvalue: Decimal, tainted: bool) -> list[Row]:
     """Solve (A − λI)v = 0 for a λ that is not quite an eigenvalue, leaving out one equation.
 
     Without equation i, v is (A − λI)⁻¹eᵢ = Σₘ vₘ vₘᵢ / (λₘ − λ).
     """
-    values, basis = w.spectrum
-    if w.eigenvalues[j] in values:
-        return
-    for column in zip(*basis):
-        weights = [x / (value - w.eigenvalues[j]) for x, value in zip(column, values)]
+    values, basis = spectrum
+    solutions = []
+    for column in zip(*basis) if eigenvalue not in values else ():
+        weights = [x / (value - eigenvalue) for x, value in zip(column, values)]
         own = abs(weights[j])
         # Leaving out an equation that matters gives another eigenvector, which rounding does not.
-        if w.route.tainted or all(abs(weight) <= own for weight in weights):
-            yield normalised(combination(weights, basis))
+        if tainted or all(abs(weight) <= own for weight in weights):
+            solutions.append(normalised(combination(weights, basis)))
+    return solutions
 
 
 def _by_rounded_length(w: Working, j: int) -> Iterator[Row]:

@@ -1,10 +1,10 @@
 """Mark components, loadings and scores: a line for each component, with a sign and an order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache
-from itertools import chain, zip_longest
+from itertools import chain, product, zip_longest
 from typing import NamedTuple
 
 from pcaref.claims import methods
@@ -21,7 +21,7 @@ from pcaref.claims.arithmetic import (
 )
 from pcaref.claims.figures import exact_figure, parse_figure
 from pcaref.claims.fitting import Demand, best_length, best_weights, demands
-from pcaref.claims.judge import Judge, Line, Reading, Verdict, badness
+from pcaref.claims.judge import Judge, Line, Reading, Verdict, badness, contenders
 from pcaref.claims.marked import ABOUT_UNIT, Marked
 from pcaref.claims.orders import Order, closest_order, sorted_orders
 from pcaref.claims.sheet import Claim, Figures
@@ -37,12 +37,17 @@ def mark_vectors(claim: Claim, judge: Judge, earlier: Sequence[Marked]) -> list[
     count, plain = len(printed), judge.plain()
     usual = judge.plain(judge.usual) if judge.usual else plain
     pins = {} if claim.name == "components" else _pins(earlier)
-    judges = {"plain": plain, "usual": usual, "full": judge}
+    judges = {"plain": plain, "usual": usual, "brief": judge.brief(), "full": judge}
 
     @cache
     def line(by: str, i: int, j: int) -> Line:
-        choices: Sequence[_Pin | None] = pins.get(j) or (None,)
-        return judges[by].best(_readings(claim.name, printed[i], i, j, judges[by].truth, choices))
+        scalings = [("unit", printed[i])]
+        if claim.name == "components":
+            scalings = list(_scalings(printed[i], rescaled=any(map(_is_rescaled, printed))))
+        truth = judges[by].truth
+        # Where a short list cuts through a tie, any of the tied components is a leading one.
+        twins = [j, *(k for k in truth.spectrum.tie(j) if k >= count and pins)]
+        return judges[by].best(_readings(claim.name, scalings, i, twins, truth, pins))
 
     def nearest(by: str) -> Order:
         def cost(i: int, j: int) -> tuple[bool, Verdict, Decimal]:
@@ -60,11 +65,12 @@ def mark_vectors(claim: Claim, judge: Judge, earlier: Sequence[Marked]) -> list[
         sorted_orders(count),
         map(nearest, ["plain", "usual"] if judge.usual else ["plain"]),
     ):
-        if partner and not _pairs(order, partner):
+        if order in orders or (partner and not _pairs(order, partner)):
             continue
         orders.append(order)
         if all(line("plain", i, j).verdict == Verdict.RIGHT for i, j in enumerate(order)):
             return _distinct(claim.name, lines("plain", order), plain)
+    orders = [orders[i] for i in contenders([lines("brief", order) for order in orders])]
     kindest = min((lines("full", order) for order in orders), key=lambda marked: badness(*marked))
     return _distinct(claim.name, kindest, plain)
 
@@ -115,29 +121,40 @@ def _pins(earlier: Sequence[Marked]) -> dict[int, list[_Pin]]:
                     for i, (figure, _, true, _) in marks.items()
                     if name != "scores"
                 }
+                if line.reading.strain:  # An exact 1 is no longer exact once it is normalised.
+                    margins = {i: margin + max(margins.values()) for i, margin in margins.items()}
                 pins.setdefault(j, []).append(_Pin(line.reading.direction, margins))
     return pins
 
 
 def _readings(
-    name: str, figures: Figures, i: int, j: int, truth: Working, pins: Sequence[_Pin | None]
+    name: str,
+    scalings: Sequence[tuple[str, Figures]],
+    i: int,
+    twins: Sequence[int],
+    truth: Working,
+    pins: Mapping[int, Sequence[_Pin]],
 ) -> Iterator[Reading]:
-    """Yield the readings of printed line i as component j."""
-    for scale, read in _scalings(figures) if name == "components" else [("unit", figures)]:
-        for pin in pins:
-            fit = _Fit(name, read, j, scale == "unit", pin)
-            found = next(fit.directions(truth))
-            if fit.is_open(truth):
-                signs = [found]
-            elif pin:
-                signs = [aligned(found, pin.direction)]
-            else:
-                signs = [found, scaled(found, -1)]
-            for direction in signs:
-                yield fit.reading(i, direction, scale)
+    """Yield the readings of printed line i as any of some components that share an eigenvalue."""
+    choices: list[tuple[int, _Pin | None]] = [(k, pin) for k in twins for pin in pins.get(k, [])]
+    choices += [(k, None) for k in twins if k not in pins][:1]
+    for (scale, figures), (k, pin) in product(scalings, choices):
+        fit = _Fit(name, figures, k, scale == "unit", pin)
+        found = next(fit.directions(truth))
+        if fit.is_open(truth):
+            signs = [found]
+        else:
+            signs = [aligned(found, pin.direction)] if pin else [found, scaled(found, -1)]
+        yield from (fit.reading(i, direction, scale) for direction in signs)
 
 
-def _scalings(figures: Figures) -> Iterator[tuple[str, Figures]]:
+def _is_rescaled(figures: Figures) -> bool:
+    """Is this vector plainly not of unit length?"""
+    excess = length([figure.value for figure in figures if figure]) - 1
+    return excess > ABOUT_UNIT or (excess < -ABOUT_UNIT and bool(figures) and all(figures))
+
+
+def _scalings(figures: Figures, *, rescaled: bool) -> Iterator[tuple[str, Figures]]:
     """Yield the lengths that a printed component may be meant to have, with its figures so read."""
     known = [figure for figure in figures if figure]
     size = length([figure.value for figure in known])
@@ -153,8 +170,8 @@ def _scalings(figures: Figures) -> Iterator[tuple[str, Figures]]:
         yield "an entry of 1", tuple(read)
         if not ones[0].slack or any(0 < f.slack < ones[0].slack for f in known):
             return  # Printed more briefly than the rest, so that 1 is no coincidence.
-    complete = len(known) == len(figures)
-    if abs(size - 1) > ABOUT_UNIT if complete else len(known) > 1 or size > 1:
+    # With entries skipped, the length is not known; a lone entry would then pass for anything.
+    if _is_rescaled(figures) or (None in figures and (len(known) > 1 or rescaled)):
         yield "any length", figures
 
 
@@ -193,7 +210,10 @@ class _Fit(NamedTuple):
         def values(w: Working) -> Iterator[Row]:
             for vector in self.directions(w):
                 image = self.image(w, aligned(vector, direction))
-                yield image if self.unit else scaled(image, best_length(self.figures, image))
+                size = ONE if self.unit else best_length(self.figures, image)
+                if scale == "any length" and None in self.figures and abs(size - 1) <= ABOUT_UNIT:
+                    size = ONE
+                yield scaled(image, size)
 
         entries = range(len(self.figures))
         return Reading(

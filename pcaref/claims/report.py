@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
 from typing import Any
 
 from pcaref.claims.arithmetic import NEGLIGIBLE, rounded
-from pcaref.claims.judge import Cell, Mark, Verdict
+from pcaref.claims.judge import Cell, Line, Mark, Verdict
 from pcaref.claims.marked import Marked
 from pcaref.claims.marker import Script
 from pcaref.claims.orders import order_name
 from pcaref.claims.quantities import QUANTITIES
 from pcaref.claims.sheet import Sheet
 from pcaref.claims.wording import report_text
-from pcaref.claims.working import Route
+from pcaref.claims.working import Route, Working
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Report:
 
 def report_of(sheet: Sheet, scripts: Sequence[Script]) -> Report:
     """Report on the first of `scripts`, naming the conventions of them all."""
-    marked = scripts[0].marked
+    marked = sorted(scripts[0].marked, key=lambda each: list(QUANTITIES).index(each.claim.name))
     worst = max(each.verdict for each in marked)
     conventions: list[dict[str, Any]] = []
     for script in scripts:
@@ -80,7 +80,7 @@ def report_of(sheet: Sheet, scripts: Sequence[Script]) -> Report:
             )
             for m in marked
         ],
-        figures=[_figure(m, cell, mark) for m in marked for cell, mark in m.marks.items()],
+        figures=[figure for m in marked for figure in _figures(m, scripts[0].truth)],
         notes=_notes(scripts[0]),
     )
 
@@ -121,14 +121,34 @@ def _reading(marked: Marked, script: Script) -> dict[str, Any]:
     return choices
 
 
-def _figure(marked: Marked, cell: Cell, mark: Mark) -> FigureReport:
+def _figures(marked: Marked, truth: Working) -> list[FigureReport]:
+    causes = dict(marked.causes)
+    for line in marked.lines:
+        excused = {i: m for i, m in line.marks.items() if Verdict.RIGHT < m.verdict < Verdict.WRONG}
+        for route in {mark.route for mark in excused.values()}:
+            marks = {i: mark for i, mark in excused.items() if mark.route == route}
+            words = _route_in_words(route and _bare(route, line, marks, truth), marked.claim.name)
+            causes |= {line.reading.cells[i]: words for i in marks}
+    return [_figure(marked, cell, mark, causes.get(cell)) for cell, mark in marked.marks.items()]
+
+
+def _bare(route: Route, line: Line, marks: dict[int, Mark], truth: Working) -> Route:
+    """Drop from a route, the last step first, the carried figures that it can do without."""
+    for carried in sorted(route.carried, key=lambda each: -list(QUANTITIES).index(each.name)):
+        trial = replace(route, carried=route.carried - {carried})
+        if trial.tainted == route.tainted and any(
+            all(mark.figure.is_near(values[i]) for i, mark in marks.items())
+            for values in line.reading.values(truth.calculator.along(trial))
+        ):
+            route = trial
+    return route
+
+
+def _figure(marked: Marked, cell: Cell, mark: Mark, cause: str | None) -> FigureReport:
     claim, figure, true = marked.claim, mark.figure, mark.true
     position = [cell[1] + 1] if QUANTITIES[claim.name].rows is None else [i + 1 for i in cell]
     if abs(true) < NEGLIGIBLE * marked.size:
         true = Decimal(0)
-    cause = marked.causes.get(cell)
-    if mark.verdict in (Verdict.DRIFT, Verdict.INHERITED):
-        cause = _route_in_words(mark.route, claim.name)
     return FigureReport(
         claim=claim.name,
         table=claim.table,

@@ -46,6 +46,12 @@ def carrying(start: Route, versions: Sequence[Sequence[Carried]]) -> Iterator[Ro
             yield replace(start, carried=frozenset([other]))
 
 
+def refilled(found: Sequence[Route], roundings: Sequence[str]) -> list[Route]:
+    """Return the routes again, with other values for the entries that the file leaves out."""
+    gapped = [route for route in found if any(c.places is not None for c in route.carried)]
+    return [replace(route, rounding=way) for way in (None, *roundings) for route in gapped]
+
+
 def rounding_unseen(start: Route, claim: Claim, sheet: Sheet) -> Iterator[Route]:
     """Yield routes that go as `start` does, and also round steps that the file does not show."""
     if sheet.variables > BY_HAND or len(sheet.data) > _ROWS_BY_HAND:

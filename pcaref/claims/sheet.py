@@ -6,7 +6,7 @@ import os
 import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from itertools import zip_longest
@@ -66,6 +66,12 @@ class Sheet:
     def variables(self) -> int:
         return len(self.given.rows if self.given else self.data[0])
 
+    def shape(self, name: str) -> tuple[int, int]:
+        """Return the rows and the entries in each that a quantity has in full."""
+        sizes = {"observation": len(self.data), "coefficient": self.variables + 1, None: 1}
+        quantity = QUANTITIES[name]
+        return sizes.get(quantity.rows, self.variables), sizes.get(quantity.entries, self.variables)
+
     def has(self, name: str) -> bool:
         return any(claim.name == name for claim in self.claims)
 
@@ -123,13 +129,10 @@ def _sheet(content: Mapping[str, Any], folder: Path, file_name: str) -> Sheet:
             data = _data(content["data"], folder, stated)
         else:
             given = _given(inputs[0].removeprefix("given_"), content[inputs[0]])
-    variables = len(given.rows if given else data[0])
-    if (stated.components_kept or 0) > variables:
-        raise InputError(f"stated: components_kept is more than the {variables} variables")
-    claims = _claims(content.get("claims"), stated, len(data), variables)
-    if given and given.name == "correlation" and any(claim.name == "std" for claim in claims):
-        raise InputError("claims: std cannot be checked from a correlation matrix; give the data")
-    return Sheet(str(content.get("title", file_name)), data, given, stated, claims)
+    sheet = Sheet(str(content.get("title", file_name)), data, given, stated, claims=())
+    if (stated.components_kept or 0) > sheet.variables:
+        raise InputError(f"stated: components_kept is more than the {sheet.variables} variables")
+    return replace(sheet, claims=_claims(content.get("claims"), sheet))
 
 
 def _require_version(version: object) -> None:
@@ -228,7 +231,7 @@ def _given(name: str, value: Any) -> Claim:
     return Claim(name, rows, table=0)
 
 
-def _claims(value: Any, stated: Stated, observations: int, variables: int) -> tuple[Claim, ...]:
+def _claims(value: Any, sheet: Sheet) -> tuple[Claim, ...]:
     tables = value if isinstance(value, list | tuple) else [value or {}]
     limits.require(len(tables), limits.CLAIMS_PRINTINGS, "[[claims]] tables", "split the file")
     claims = []
@@ -237,8 +240,8 @@ def _claims(value: Any, stated: Stated, observations: int, variables: int) -> tu
             _require_keys(table, QUANTITIES)
             for name, figures in table.items():
                 with _at(name):
-                    claim = _claim(name, figures, number, stated)
-                    _require_shape(claim, observations, variables)
+                    claim = _claim(name, figures, number, sheet.stated)
+                    _require_shape(claim, sheet)
                 if any(map(any, claim.rows)):
                     claims.append(claim)
     if not claims:
@@ -261,12 +264,13 @@ def _claim(name: str, value: Any, table: int, stated: Stated) -> Claim:
     return Claim(name, tuple(zip_longest(*rows)) if turned else rows, table, turned)
 
 
-def _require_shape(claim: Claim, observations: int, variables: int) -> None:
+def _require_shape(claim: Claim, sheet: Sheet) -> None:
     quantity = QUANTITIES[claim.name]
-    if quantity.needs_data and not observations:
+    if sheet.given and (
+        quantity.needs_data or (claim.name, sheet.given.name) == ("std", "correlation")
+    ):
         raise InputError("cannot be checked from a given matrix; give the data instead")
-    sizes = {"observation": observations, "coefficient": variables + 1, None: 1}
-    height, width = (sizes.get(extent, variables) for extent in (quantity.rows, quantity.entries))
+    height, width = sheet.shape(claim.name)
     hint = ""
     if quantity.rows in ("observation", "component"):
         hint = (

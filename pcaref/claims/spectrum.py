@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from decimal import Context, Decimal
+from math import prod
+from operator import sub
 from typing import NamedTuple
 
 import pcaref
@@ -78,20 +80,23 @@ def polynomial_with(roots: Row) -> Row:
 
 
 def roots_of(coefficients: Row, near: Row) -> Row:
-    """Return the real parts of a polynomial's roots, largest first, or `near` if they resist."""
-    import mpmath
+    """Return the roots of a polynomial, largest first; or `near` them, if they are not all real.
 
-    context = mpmath.MPContext()
-    context.dps = PROVEN_DIGITS
+    Each guess x moves by p(x) / ∏(x − the other guesses), which is Weierstrass's method.
+
+    >>> [round(x, 9) for x in roots_of(polynomial_with((ONE, -ONE)), (ONE, ONE))]
+    [Decimal('1.000000000'), Decimal('-1.000000000')]
+    """
     size = largest(near) or ONE
-    if not coefficients[0]:
-        return near
-    try:  # In units of `size`, since the tolerance of polyroots is absolute.
-        roots = context.polyroots(
-            [context.mpf(str(c / size**power)) for power, c in enumerate(coefficients)],
-            maxsteps=200,
-            extraprec=200,
-        )
-    except context.NoConvergence:
-        return near
-    return tuple(sorted((Decimal(str(root.real)) * size for root in roots), reverse=True))
+    guesses = [x - size * i / 997 for i, x in enumerate(near, 1)]  # No two may be equal.
+    for _ in range(200):
+        before = guesses.copy()
+        for i, x in enumerate(guesses):
+            height = ZERO
+            for coefficient in coefficients:
+                height = height * x + coefficient
+            others = prod((x - y for y in guesses[:i] + guesses[i + 1 :]), start=coefficients[0])
+            guesses[i] = x - quotient(height, others)
+        if coefficients[0] and largest(map(sub, guesses, before)) <= size * NEGLIGIBLE:
+            return tuple(sorted(guesses, reverse=True))
+    return near

@@ -7,12 +7,13 @@ which slips were made. The route with none of these gives the truth.
 import random
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from functools import cache, cached_property
 from operator import call
 from typing import Any, NamedTuple, TypeVar
 
 from pcaref.claims.arithmetic import (
+    NEGLIGIBLE,
     ONE,
     ZERO,
     Grid,
@@ -45,7 +46,7 @@ class Carried:
 
     name: str
     entries: Mapping[tuple[int, int], Decimal]
-    places: int | None  # Entries that were left out are taken as rounded likewise.
+    places: int | None  # The decimals of entries that were left out; None if none were.
     tainted: bool  # Is a wrong figure among them?
     directions: Mapping[int, Row] = field(default_factory=dict)
 
@@ -65,6 +66,7 @@ class Route:
     carried: frozenset[Carried] = frozenset()
     rounded: frozenset[str] = frozenset()  # Steps rounded to `places` without being printed.
     places: int | None = None
+    rounding: str | None = ROUND_HALF_UP  # Of those steps, and of entries that were left out.
     slips: tuple[Slip, ...] = ()
     jitter: int = 0  # If not 0, picks a matrix that the given one could have been rounded from.
     mistaken: bool = False
@@ -118,10 +120,12 @@ class Working:
 
     def grid(self, step: str, result: Grid) -> Grid:
         """Return the result of a step as the route passes it on."""
-        if step in self.carried:
-            result = self.once(_overlaid, result, self.carried[step])
-        elif step in self.route.rounded:
-            result = self.once(_rounded, result, self.route.places)
+        carried = self.carried.get(step)
+        places = carried.places if carried else self.route.places
+        if (carried or step in self.route.rounded) and places is not None and self.route.rounding:
+            result = self.once(_rounded, result, places, self.route.rounding)
+        if carried:
+            result = self.once(_overlaid, result, carried)
         for slip in self.route.slips:
             if slip.step == step:
                 result = slip.change(self, result)
@@ -332,13 +336,12 @@ def _symmetric(given: Claim, triangle: str, jitter: int) -> Grid:
     return tuple(tuple(values[i, j] for j in size) for i in size)
 
 
-def _rounded(grid: Grid, places: int) -> Grid:
-    return tuple(tuple(rounded(x, places) for x in row) for row in grid)
+def _rounded(grid: Grid, places: int, rounding: str) -> Grid:
+    nudge = 1 + NEGLIGIBLE  # Or a true 0.5 that we hold as 0.4999… would be cut to 0.49.
+    return tuple(tuple(rounded(x * nudge, places, rounding) for x in row) for row in grid)
 
 
 def _overlaid(grid: Grid, carried: Carried) -> Grid:
-    if carried.places is not None:
-        grid = _rounded(grid, carried.places)
     return tuple(
         tuple(carried.entries.get((i, j), x) for j, x in enumerate(row))
         for i, row in enumerate(grid)
