@@ -33,6 +33,7 @@ _HOMES = {
     ],
     "decompositions": ["eigen", "svd"],
     "methods.pca": ["PCA"],
+    "methods.diagnostics": ["bartlett_sphericity", "kmo", "describe_variables", "describe_rows"],
     "tables": ["read_table"],
     "claims": ["check"],
     "lessons": ["explain"],
