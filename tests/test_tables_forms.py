@@ -75,6 +75,7 @@ WITH_HEADER = {
     "write.csv2": '"";"a";"b";"c"\n"1";1,5;-2;1200\n"2";-0,25;7;35\n"3";0,1;0;4\n',
     "write.table": '"a" "b" "c"\n"8" 1.5 -2 1200\n"3" -0.25 7 35\n"5" 0.1 0 4\n',
     "write.table, unquoted": "a\tb\tc\n1\t1.5\t-2\t1200\n2\t-0.25\t7\t35\n3\t0.1\t0\t4\n",
+    "label last": '"a" "b" "c" "g"\n"1" 1.5 -2 1200 "p"\n"2" -.25 7 35 "q"\n"3" .1 0 4 "q"',
     "printed in R": "             a  b    c\nNew York  1.50 -2 1200\nOhio -0.25 7 35\nUtah .1 0 4",
     "to_csv": ",a,b,c\n0,1.5,-2,1200\n1,-0.25,7,35\n2,0.1,0,4\n",
     "to_csv twice": ",Unnamed: 0,a,b,c\n0,0,1.5,-2,1200\n1,1,-0.25,7,35\n2,2,0.1,0,4\n",
@@ -171,6 +172,10 @@ def test_a_pandas_frame_with_no_names(read, index):
 def test_years_are_names(read):
     table = read("country,2019,2020,2021\nPeru,1.5,-2,1200\nChad,-0.25,7,35\nFiji,0.1,0,4\n")
     assert (table.rows, table.columns) == (ROWS, ["2019", "2020", "2021"])
+
+
+def test_numbers_that_only_resemble_years_are_data(read):
+    assert read("1850,2050\n900,1200\n800,700\n")[0] == (1850, 2050)
 
 
 def test_header_can_be_forced_either_way(read):

@@ -50,7 +50,7 @@ def find_header(head: list[Record], header: bool | None, spaced: bool, quoted: b
         ):  # numpy.savetxt writes its header as a comment.
             cells = [cells[0].lstrip("# "), *cells[1:]] if cells[0] != "#" else cells[1:]
             cells = cells if len(cells) == width else []
-        elif len(cells) == width - 1 and width - 1 in measures:
+        elif len(cells) == width - 1 and any(row[-1] for row in body):
             cells = ["", *cells]
         cells = cells + [""] * (width - len(cells))
         words = sum(kind(cells[j]) in (Kind.TEXT, Kind.QUANTITY) for j in measures if j or cells[0])
@@ -151,11 +151,11 @@ def _numbers_are_names(line: int, cells: list[str], below: list[Record]) -> bool
     under = [row[j] for row in rows for j in places]
     steps = {b - a for a, b in pairwise(numbers)}
     if min(steps) > 0 and numbers[0] >= 1800 and numbers[-1] <= 2100:
-        if not any(
-            cell.isdecimal() and len(cell) == 4 and "1700" < cell < "2200" for cell in under
-        ):
-            return True
-        doubtful = len(steps) == 1
+        doubtful = steps in ({1}, {5}, {10})
+        if not any(len(cell) == 4 and cell.isdecimal() and "17" < cell < "22" for cell in under):
+            if doubtful:
+                return True
+            doubtful = len(numbers) > 2
     elif cells == [str(j) for j in range(len(cells))]:
         if len(rows) > 1 and not any(cell.lstrip("-").isdecimal() for cell in under):
             return True
