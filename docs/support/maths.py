@@ -1,0 +1,52 @@
+"""Turn the LaTeX that arithmatex finds into MathML, which browsers draw with no script."""
+
+import re
+from html import unescape
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+from markdown import Extension, Markdown
+from markdown.treeprocessors import Treeprocessor
+
+from docs.support import log
+
+ENVIRONMENTS = {"align*", "array", "bmatrix", "cases", "matrix", "pmatrix", "vmatrix"}
+
+
+def mathml(latex: str, display: str) -> str:
+    """Return the MathML. Raise on what the converter would let through and draw wrongly."""
+    latex = latex.replace("{aligned}", "{align*}")
+    if unknown := set(re.findall(r"\\begin\{(.*?)\}", latex)) - ENVIRONMENTS:
+        raise ValueError(f"unknown environment {min(unknown)}")
+    plain = re.sub(r"\\.", "", latex)
+    if plain.count("{") != plain.count("}"):
+        raise ValueError("unbalanced braces")
+    math = convert_to_element(latex, display=display)
+    for node in math.iter():  # The converter leaves entities, and escapes in \text, as typed.
+        text = node.text or ""
+        if left_over := re.search(r"\\[^_%$#&{}]\w*", text):
+            raise ValueError(f"unknown command {left_over[0]}")
+        node.text = unescape(re.sub(r"\\(.)", r"\1", text))
+    return tostring(math, encoding="unicode", short_empty_elements=False)
+
+
+class _Typesetter(Treeprocessor):
+    def run(self, root: Element) -> None:
+        for element in root.iterfind(".//*[@class='arithmatex']"):
+            latex = unescape(element.text or "")
+            try:
+                markup = mathml(latex, "block" if element.tag == "div" else "inline")
+            except Exception as error:  # The converter's errors have no common base.
+                log.warning("Cannot typeset %s: %r", latex, error)
+            else:
+                element.text = self.md.htmlStash.store(markup)
+
+
+class Maths(Extension):
+    """The Markdown extension."""
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        md.treeprocessors.register(_Typesetter(md), "maths", priority=15)  # After inline maths.
+
+
+makeExtension = Maths

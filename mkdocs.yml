@@ -1,0 +1,90 @@
+site_name: pcaref
+site_description: Principal component analysis in plain Python, written to be read
+use_directory_urls: false # So that the built site also opens from a folder.
+exclude_docs: /support/
+draft_docs: !ENV [SKIP_DOCS, ""] # See docs/reference/writing-docs.md.
+watch: [pcaref]
+
+extra:
+  # Lets this file import docs.support. A hook could too, but only MkDocs itself runs hooks.
+  import_path: !!python/object/apply:site.addsitedir [.]
+
+theme:
+  name: material
+  font: false
+  icon:
+    logo: material/chart-scatter-plot
+  features:
+    - content.code.copy
+    - navigation.footer
+    - navigation.tabs
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      toggle: { icon: material/weather-night, name: Switch to dark }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      toggle: { icon: material/weather-sunny, name: Switch to light }
+
+extra_css: [assets/book.css]
+
+validation:
+  anchors: warn
+  unrecognized_links: warn
+
+plugins:
+  - search
+  - markdown-exec:
+      languages: [bash, console, pycon, python]
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [.]
+          options:
+            docstring_section_style: table
+            heading_level: 3
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_bases: false
+            show_root_full_path: false
+            show_root_heading: true
+            show_source: false
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - md_in_html
+  - tables
+  - toc: { permalink: true, toc_depth: 3 }
+  - pymdownx.arithmatex:
+      generic: true
+      inline_syntax: [dollar]
+      block_syntax: [dollar]
+      tex_inline_wrap: ["", ""]
+      tex_block_wrap: ["", ""]
+  - docs.support.maths
+  - pymdownx.details
+  - pymdownx.highlight
+  - pymdownx.snippets: { check_paths: true }
+  - pymdownx.tabbed: { alternate_style: true }
+  - pymdownx.superfences:
+      custom_fences:
+        - name: figure
+          class: figure
+          validator: !!python/name:docs.support.fences.any_options
+          format: !!python/name:docs.support.fences.figure
+        - name: listing
+          class: listing
+          validator: !!python/name:docs.support.fences.any_options
+          format: !!python/name:docs.support.fences.listing
+
+nav:
+  - Home: index.md
+  - How to:
+      - how-to/fit-a-file.md
+      - how-to/large-data.md
+  - Reference:
+      - reference/commands.md
+      - reference/files.md
+      - reference/writing-docs.md
