@@ -20,6 +20,9 @@ CERTIFICATE_COLUMNS = 100
 EXACT_TEXT = 100_000_000
 """Characters of exact expressions that `pcaref fit --json` prints."""
 
+PLOTTED_ROWS = 20_000
+"""Rows that `pcaref fit --plot` draws. Of a longer table, it draws about this many at random."""
+
 PRECISION_DIGITS = 10_000
 """Digits that `precision=` may ask for."""
 
