@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 import random
 import re
 import tracemalloc
@@ -176,6 +177,40 @@ def test_rows_are_numbered_once_some_are_dropped(fit, tmp_path):
     report = fit("x; 1; NA; 3", "--drop-missing", "--scores", tmp_path / "scores.csv")
     assert "Dropped 1 row with a missing value" in report
     assert table_in(tmp_path / "scores.csv") == [["", "PC1"], ["1", "-1.0"], ["3", "1.0"]]
+
+
+def test_diagnostics(fit):
+    """For two columns with correlation r, χ² = -(n - 2.5)·ln(1 - r²), and KMO is ½."""
+    words = ("1,2; 2,1; 3,4; 4,3", "--standardize", "--diagnostics")  # r = 0.6
+    found = json.loads(fit(*words, "--json"))["diagnostics"]
+    assert found["bartlett"]["statistic"] == pytest.approx(-1.5 * math.log(0.64))
+    assert found["kmo"]["overall"] == pytest.approx(0.5)
+    assert found["cos2"][0] == pytest.approx([0.8, 0.2])
+    report = fit(*words)
+    assert "χ² = 0.669431, df = 1" in report and "KMO measure: 0.500" in report
+    assert re.search(r"x2 +0.8944 +-0.4472", report) and re.search(r"x1 +50.00 +50.00", report)
+
+
+def test_a_test_that_is_not_defined_does_not_stop_the_rest(fit):
+    report = fit(FOUR, "--diagnostics", "--precision", "exact")
+    assert "No test: Bartlett's test is not defined" in report and "Contribution" in report
+
+
+def test_the_plot_is_grouped_by_the_label(fit, tmp_path):
+    pytest.importorskip("matplotlib")
+    fit("example:iris", "--plot", tmp_path / "iris.svg")
+    assert "versicolor" in (tmp_path / "iris.svg").read_text(encoding="utf-8")
+    for plot, scores in [("a.txt", "a.csv"), ("a.png", "a.xlsx"), ("a.png", "a.png")]:
+        fit(FOUR, "--plot", tmp_path / plot, "--scores", tmp_path / scores, status=2)
+    assert [path.name for path in tmp_path.iterdir()] == ["iris.svg"]
+
+
+def test_a_long_table_is_plotted_from_a_sample(fit, tmp_path, monkeypatch):
+    pytest.importorskip("matplotlib")
+    monkeypatch.setattr(limits, "PLOTTED_ROWS", 50)
+    fit("example:iris", "--plot", tmp_path / "iris.svg")
+    drawn = re.search(r"A random (\d+) of the 150 rows", (tmp_path / "iris.svg").read_text("utf-8"))
+    assert 30 < int(drawn[1]) < 70
 
 
 def test_memory_stays_flat_from_standard_input_to_scores(fit, tmp_path, monkeypatch):

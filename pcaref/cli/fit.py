@@ -1,9 +1,12 @@
 """`pcaref fit`: run PCA on a table, in memory that does not grow with its rows."""
 
 import argparse
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, repeat
+from random import Random
+from typing import cast
 
 from pcaref import limits
 from pcaref.cli import options
@@ -17,6 +20,8 @@ from pcaref.moments import Moments
 from pcaref.precision import Precision
 from pcaref.proof.routes import require_solvable
 from pcaref.tables import TableFile, check_output, open_table, write_table
+from pcaref.tables.numbers import read_plain
+from pcaref.tables.writing import delimiter_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +29,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="print every result in full, as JSON")
     add("--scores", metavar="FILE", help="write each row's scores as CSV; - is standard output")
+    add("--plot", metavar="FILE", help="draw the scree and the scores, as .png, .svg or .pdf")
+    add(
+        "--diagnostics",
+        action="store_true",
+        help="add Bartlett's test, KMO, and each variable's part in each component",
+    )
     add("--certificate", action="store_true", help="check the result in exact arithmetic")
     options.add_table_options(parser)
 
@@ -33,18 +44,34 @@ def run(arguments: argparse.Namespace) -> int:
         from pcaref.cli.fit_json import report
     else:
         from pcaref.cli.fit_text import report
-    if arguments.scores is not None:
-        check_output(arguments.scores, arguments.data)
+    _check_outputs(arguments)
     with open_table(arguments.data, options.table_options(arguments)) as file:
         try:
             fit = _fit(file, arguments)
             text = report(fit)
+            if arguments.plot is not None:
+                _draw(fit, arguments.plot)
             if arguments.scores is not None:
                 _write_scores(fit, arguments.scores, arguments.data)
         except PcarefError as error:
             raise type(error)(options.in_flags(str(error))) from None
     print(text, file=sys.stderr if arguments.scores == "-" else sys.stdout)
     return int(fit.certificate is not None and not fit.certificate.holds)
+
+
+def _check_outputs(arguments: argparse.Namespace) -> None:
+    """Refuse what cannot be written before any work is done, or any file."""
+    scores, plot = arguments.scores, arguments.plot
+    if scores is not None:
+        check_output(scores, arguments.data)
+        delimiter_for(scores)
+    if plot is not None:
+        from pcaref import plots
+
+        plots.format_of(plot)
+        check_output(plot, arguments.data)
+        if scores is not None and os.path.realpath(scores) == os.path.realpath(plot):
+            raise InputError("--scores and --plot name the same file")
 
 
 def _fit(file: TableFile, arguments: argparse.Namespace) -> Fit:
@@ -61,7 +88,12 @@ def _fit(file: TableFile, arguments: argparse.Namespace) -> Fit:
     if arguments.precision == "exact":
         model |= {"n_components": pca.n_components_, "precision": DECIMAL_DIGITS}
         decimals = PCA(**model).fit(data, feature_names=file.columns)
-    return Fit(file, pca, decimals, pca.certificate() if arguments.certificate else None)
+    fit = Fit(file, pca, decimals, pca.certificate() if arguments.certificate else None)
+    if arguments.diagnostics:
+        from pcaref.cli.fit_diagnostics import diagnose
+
+        return fit._replace(diagnosis=diagnose(decimals or pca))
+    return fit
 
 
 def _gather(file: TableFile, solver: str, precision: Precision) -> Rows | Moments:
@@ -74,7 +106,29 @@ def _gather(file: TableFile, solver: str, precision: Precision) -> Rows | Moment
             require_solvable(count, width, precision)
         if count > width and solver not in ON_THE_ROWS:
             return sum((chunk.moments() for chunk in chain(held, chunks)), Moments())
-    return Cells([list(chain(*parts)) for parts in zip(*(chunk.variables for chunk in held))])
+    return _checked([list(chain(*parts)) for parts in zip(*(chunk.variables for chunk in held))])
+
+
+def _checked(columns: list[Sequence[Number]]) -> Rows:
+    """Return columns from the reader in the form that `PCA` does not check again."""
+    return cast(Rows, Cells(columns))
+
+
+def _draw(fit: Fit, path: str) -> None:
+    """Read the table a second time, and draw it with its rows grouped, or else named."""
+    from pcaref import plots
+
+    count, chance = fit.pca.n_samples_, Random(0)
+    table = fit.file.read(lambda: chance.random() * count < limits.PLOTTED_ROWS)
+    labels: Sequence[object] | None = table.groups or next(
+        iter(table.labels.values()), table.row_names
+    )
+    if table.groups and (numbers := read_plain(table.groups, ".")):
+        labels = numbers  # Many different numbers get a colour scale.
+    figure = plots.summary(fit.decimals or fit.pca, table, labels)
+    if len(table) < count:
+        figure.suptitle(f"A random {len(table):,} of the {count:,} rows are drawn")
+    plots.save(figure, path)
 
 
 def _write_scores(fit: Fit, path: str, source: str) -> None:
@@ -94,7 +148,7 @@ def _write_scores(fit: Fit, path: str, source: str) -> None:
     def rows() -> Iterator[tuple[Sequence[str], Iterator[str]]]:
         for chunk in file.chunks("Writing scores"):
             text = [[str(i + 1) for i in chunk.positions], *chunk.text] if numbered else chunk.text
-            scores = (map(write, row) for row in pca.transform(Cells(chunk.variables)))
+            scores = (map(write, row) for row in pca.transform(_checked(chunk.variables)))
             yield from zip(zip(*text) if text else repeat(()), scores)
 
     label_names = [""] * (numbered or file.has_row_names) + file.label_names

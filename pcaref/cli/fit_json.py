@@ -45,6 +45,14 @@ def report(fit: Fit) -> str:
     if fit.certificate is not None:
         checks = [{"holds": check.holds, **check._asdict()} for check in fit.certificate]
         found["certificate"] = {"holds": fit.certificate.holds, "checks": checks}
+    if fit.diagnosis:
+        bartlett, kmo, variables, undefined = fit.diagnosis
+        found["diagnostics"] = {
+            "bartlett": bartlett and bartlett._asdict(),
+            "kmo": kmo and kmo._asdict(),
+            **variables._asdict(),
+            "undefined": undefined,
+        }
     lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in found.items())
     return "{\n" + ",\n".join(lines) + "\n}"
 

@@ -6,6 +6,7 @@ from pcaref.methods.pca import PCA
 from pcaref.tables import TableFile
 
 if TYPE_CHECKING:
+    from pcaref.cli.fit_diagnostics import Diagnosis
     from pcaref.proof.certificate import Certificate
 
 DECIMAL_DIGITS = 30
@@ -17,6 +18,7 @@ class Fit(NamedTuple):
     pca: PCA
     decimals: PCA | None  # An exact fit, again in digits: far quicker than evaluating its roots.
     certificate: "Certificate | None"
+    diagnosis: "Diagnosis | None" = None
 
     @property
     def headings(self) -> list[str]:

@@ -1,7 +1,7 @@
 """The report of `pcaref fit`: what R's `summary(prcomp(...))` and its rotation table show."""
 
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from pcaref.cli.fit_result import Fit
@@ -16,7 +16,8 @@ IMPORTANCE = {
     "Proportion of variance": "explained_variance_ratio_",
     "Cumulative proportion": "cumulative_variance_ratio_",
 }
-MOST_COMPONENTS, LEADING_COMPONENTS, MOST_VARIABLES = 15, 6, 100
+MOST_COMPONENTS, LEADING_COMPONENTS = 15, 6
+MOST_VARIABLES, LEADING_VARIABLES = 100, 15
 
 
 def report(fit: Fit) -> str:
@@ -26,12 +27,13 @@ def report(fit: Fit) -> str:
         "Importance of components\n" + _importance(fit),
         "Rotation (each column is a unit eigenvector)\n" + _rotation(fit),
         _paragraph(_remarks(fit)),
+        *_diagnostics(fit),
         "" if fit.certificate is None else str(fit.certificate),
     ]
     return "\n\n".join(filter(None, parts))
 
 
-def _paragraph(sentences: Iterator[str]) -> str:
+def _paragraph(sentences: Iterable[str]) -> str:
     wrapper = textwrap.TextWrapper(
         screen_width(), subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
     )
@@ -79,12 +81,16 @@ def _importance(fit: Fit) -> str:
     return grid(list(IMPORTANCE), fit.headings, list(zip(*rows)))
 
 
-def _rotation(fit: Fit) -> str:
+def _extent(fit: Fit) -> tuple[int, list[str]]:
+    """Return how many components, and which variables, a table of both shows."""
     count, names = fit.pca.n_components_, fit.file.columns
     if fit.pca.n_components is None and count > MOST_COMPONENTS:
         count = LEADING_COMPONENTS
-    if len(names) > MOST_VARIABLES:
-        names = names[:MOST_COMPONENTS]
+    return count, names[:LEADING_VARIABLES] if len(names) > MOST_VARIABLES else names
+
+
+def _rotation(fit: Fit) -> str:
+    count, names = _extent(fit)
     entries = _shown(
         fit, lambda pca: [x for v in pca.components_[:count] for x in v[: len(names)]], ".6f"
     )
@@ -123,6 +129,31 @@ def _remarks(fit: Fit) -> Iterator[str]:
             f"Zero variance: the data have rank {pca.rank_}, so {_named(range(pca.rank_, most))} "
             f"{'have' if several else 'has'} a variance of exactly 0."
         )
+
+
+def _diagnostics(fit: Fit) -> Iterator[str]:
+    if not fit.diagnosis:
+        return
+    (bartlett, kmo, variables, undefined), (count, names) = fit.diagnosis, _extent(fit)
+    sentences = ["Is PCA suitable?", *(f"No test: {reason}." for reason in undefined)]
+    if bartlett:
+        p = f"= {bartlett.p_value:.3g}" if bartlett.p_value > 1e-300 else "< 1e-300"
+        sentences.append(
+            f"Bartlett's test: χ² = {bartlett.statistic:.6g}, df = {bartlett.degrees_of_freedom}, "
+            f"p {p} (small if the columns are correlated)"
+        )
+    if kmo:
+        sentences.append(f"KMO measure: {kmo.overall:.3f} (0.8 is good; under 0.5 is too low)")
+    yield _paragraph(sentences)
+    if kmo:
+        yield grid(names, ["KMO"], [[f"{x:.3f}" for x in kmo.per_variable[: len(names)]]])
+    for title, table, style in (
+        ("Correlation of each variable with each component", variables.correlations, "z.4f"),
+        ("Contribution of each variable to each component (%)", variables.contributions, ".2f"),
+        ("cos²: the share of each variable's variance in each component", variables.cos2, ".4f"),
+    ):
+        columns = [[format(x, style) for x in column[: len(names)]] for column in table.T[:count]]
+        yield f"{title}\n{grid(names, fit.headings, columns)}"
 
 
 def _named(indices: Sequence[int]) -> str:

@@ -1,7 +1,7 @@
 """Read a table: whole, or a chunk of rows at a time so that memory stays flat."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
 from typing import IO
@@ -149,9 +149,12 @@ class TableFile:
             )
         return notes
 
-    def read(self) -> Table:
-        """Return the whole table."""
-        chunks = list(self.chunks())
+    def read(self, keep: Callable[[], bool] | None = None) -> Table:
+        """Return the whole table, or only the rows for which a call of `keep` is true."""
+        chunks = [
+            chunk.select([i for i in range(len(chunk.positions)) if keep()]) if keep else chunk
+            for chunk in self.chunks()
+        ]
         rows = [row for chunk in chunks for row in chunk.rows()]
         text = [list(chain(*parts)) for parts in zip(*(chunk.text for chunk in chunks))]
         row_names = text.pop(0) if self.has_row_names else None
@@ -167,7 +170,7 @@ class TableFile:
             batches = iter(lambda: list(islice(rows, size)), [])
             expected = self._expected_rows() // size + 1
             for done, batch in enumerate(progress(batches, description, expected)):
-                if chunk := self._chunk(batch, done * size):
+                if (chunk := self._chunk(batch, done * size)).positions:
                     kept += 1
                     yield chunk
             if not kept:
@@ -181,7 +184,7 @@ class TableFile:
         start = file.read(sources.BLOCK)
         return int(size * max(start.count(b"\n"), start.count(b"\r")) // max(len(start), 1))
 
-    def _chunk(self, batch: list[Record], start: int) -> Chunk | None:
+    def _chunk(self, batch: list[Record], start: int) -> Chunk:
         parts = self._layout.columns
         lines, rows = zip(*batch)
         cells = list(zip(*rows))
@@ -195,12 +198,9 @@ class TableFile:
         ]
         text_columns = [j for j in (parts.row_names, *parts.labels) if j is not None]
         text: list[Sequence[str]] = [list(map(tidy, cells[j])) for j in text_columns]
-        kept = [i for i in range(len(batch)) if i not in gaps]
-        if gaps:
-            self.dropped += len(gaps)
-            variables = [[column[i] for i in kept] for column in variables]
-            text = [[column[i] for i in kept] for column in text]
-        return Chunk(variables, text, [start + i for i in kept]) if kept else None
+        chunk = Chunk(variables, text, range(start, start + len(batch)))
+        self.dropped += len(gaps)
+        return chunk.select([i for i in range(len(batch)) if i not in gaps]) if gaps else chunk
 
     def _read_closely(
         self, cells: Sequence[str], lines: Sequence[int], column: int, gaps: set[int]

@@ -66,6 +66,12 @@ class Chunk(NamedTuple):
         """Return the numbers by row."""
         return list(zip(*self.variables))
 
+    def select(self, kept: Sequence[int]) -> "Chunk":
+        """Return some of the rows."""
+        variables: list[Sequence[Number]] = [[column[i] for i in kept] for column in self.variables]
+        text: list[Sequence[str]] = [[column[i] for i in kept] for column in self.text]
+        return Chunk(variables, text, [self.positions[i] for i in kept])
+
     def moments(self) -> Moments:
         """Return `Moments(self.rows())`, without checking again what the reader has checked."""
         scaled = list(map(as_integers, self.variables))

@@ -82,6 +82,14 @@ def as_text(label: str) -> str:
     return "'" + label if risky else label
 
 
+def delimiter_for(path: Path) -> str:
+    """Return what separates the cells in a file of this name."""
+    suffix = os.path.splitext(path)[1].lower()
+    if suffix in (".xlsx", ".xls", ".ods"):
+        raise InputError(f"cannot write {os.fspath(path)}: tables are written as .csv or .tsv")
+    return "\t" if suffix == ".tsv" else ","
+
+
 def write_table(
     path: Path,
     label_names: Sequence[str],
@@ -90,11 +98,10 @@ def write_table(
     *inputs: Source,
 ) -> None:
     """Write CSV in UTF-8, or tab-separated text to a .tsv file. A row is (labels, numbers)."""
-    suffix = os.path.splitext(path)[1].lower()
-    if suffix in (".xlsx", ".xls", ".ods"):
-        raise InputError(f"cannot write {os.fspath(path)}: tables are written as .csv or .tsv")
+    delimiter = delimiter_for(path)
     with whole_file(path, *inputs) as file:
-        text = codecs.getwriter("utf-8")(file)
-        writer = csv.writer(text, delimiter="\t" if suffix == ".tsv" else ",", lineterminator="\n")
+        writer = csv.writer(
+            codecs.getwriter("utf-8")(file), delimiter=delimiter, lineterminator="\n"
+        )
         writer.writerow(map(as_text, [*label_names, *columns]))
         writer.writerows([*map(as_text, labels), *numbers] for labels, numbers in rows)
