@@ -3,12 +3,13 @@
 import math
 import reprlib
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 from pcaref.testing.conventions import Rows
 
 Reply = Mapping[str, Any]
-"""Fields as they arrived, or {"error": message}."""
+"""Fields as they arrived, or {"error": a message, or the exception for a breakdown}."""
 
 Answer = dict[str, Any]
 """The fields that were given, each a list of floats or a list of such lists."""
@@ -49,14 +50,23 @@ def plain(value: Any) -> Any:
         value = value.to_numpy()
     if hasattr(value, "tolist"):
         value = value.tolist()
-    if value is None or isinstance(value, str):
+    if value is None or type(value) is str or _is_float_table(value):
         return value
     try:
-        if hasattr(value, "__iter__") and not isinstance(value, Mapping):
+        if hasattr(value, "__iter__") and not isinstance(value, Mapping | str):
             return [x if type(x) is float else plain(x) for x in value]
         return float(value)
     except (TypeError, ValueError, OverflowError):
         return reprlib.repr(value)
+
+
+def _is_float_table(value: Any) -> bool:
+    """Recognise the usual case in two passes at C speed, which saves a Python call for each row."""
+    return (
+        type(value) is list
+        and set(map(type, value)) == {list}
+        and set(map(type, chain.from_iterable(value))) == {float}
+    )
 
 
 def read_answer(reply: Reply, rows: Rows, n_components: int) -> Answer:
@@ -85,6 +95,8 @@ def _array(value: Any, shape: list[int], place: str) -> list[Any]:
     if len(value) != shape[0]:
         raise MalformedError(f"{place} should hold {wanted}, but has length {len(value)}")
     if len(shape) == 2:
+        if _is_float_table(value) and set(map(len, value)) == {shape[1]}:
+            return value
         return [_array(row, shape[1:], f"{place}[{i}]") for i, row in enumerate(value)]
     return [x if type(x) is float else _number(x, place) for x in value]
 

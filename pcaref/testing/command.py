@@ -8,9 +8,9 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
-from typing import IO
+from typing import IO, Any
 
 from pcaref import limits
 from pcaref.errors import InputError, PcarefError
@@ -51,15 +51,37 @@ class Command:
         self._cleanup = ExitStack()
 
     def ask(self, rows: Rows, n_components: int) -> Reply:
-        """Send one request, starting the program if need be. A breakdown ends the program."""
-        request = json.dumps({"rows": rows, "n_components": n_components}) + "\n"
-        try:
-            return self._parse(self._exchange(self._process or self._start(), request.encode()))
-        except BreakdownError:
-            self.close(patience=0)
-            raise
+        """Send one request and wait for its reply."""
+        return self.begin(rows, n_components)()
 
-    def close(self, patience: float = 0.5) -> None:
+    def begin(self, rows: Rows, n_components: int) -> Callable[[], Reply]:
+        """Send one request, starting the program if need be. Return what waits for the reply."""
+        process = self._process or self._start()
+        request = self._encode({"rows": rows, "n_components": n_components})
+        requests, replies = self._requests, self._replies
+        lines: list[bytes] = []
+
+        def talk() -> None:  # In a thread, since writing can block just as reading can.
+            with suppress(OSError):
+                requests.write(f"{request}\n".encode())
+                requests.flush()
+            lines.append(replies.readline(limits.REPLY_BYTES))
+
+        def wait() -> Reply:
+            self._talker.join(self.timeout)
+            try:
+                if lines and lines[0]:
+                    return self._decode(lines[0])
+                raise self._silence(process, output_ended=bool(lines))
+            except BreakdownError:
+                self.close(patience=0)
+                raise
+
+        self._talker = threading.Thread(target=talk, daemon=True)
+        self._talker.start()
+        return wait
+
+    def close(self, patience: float = 0.2) -> None:
         """End the program's input, give it a moment to leave, and kill whatever it leaves."""
         process, self._process = self._process, None
         with self._cleanup:
@@ -103,36 +125,25 @@ class Command:
             with suppress(OSError):
                 self._requests.close()
 
-    def _exchange(self, process: "subprocess.Popen[bytes]", request: bytes) -> bytes:
-        lines: list[bytes] = []
-        requests, replies = self._requests, self._replies
+    def _silence(self, process: "subprocess.Popen[bytes]", output_ended: bool) -> BreakdownError:
+        """Say why no reply came."""
+        with suppress(subprocess.TimeoutExpired):
+            status = process.wait(1 if output_ended else 0)
+            how = f"exit status {status}" if status >= 0 else f"signal {-status}"
+            return BreakdownError(self._with_errors(f"it ended with {how} instead of replying"))
+        if output_ended:
+            return BreakdownError(self._with_errors("it closed its output instead of replying"))
+        return HangError(
+            self._with_errors(
+                f"it hung: no reply within the timeout of {self.timeout:g} s (each reply must end "
+                "with a newline and be flushed; --timeout allows longer)"
+            )
+        )
 
-        def talk() -> None:  # In a thread, since writing can block just as reading can.
-            with suppress(OSError):
-                requests.write(request)
-                requests.flush()
-            lines.append(replies.readline(limits.REPLY_BYTES))
+    def _encode(self, request: dict[str, Any]) -> str:
+        return json.dumps(request)
 
-        self._talker = threading.Thread(target=talk, daemon=True)
-        self._talker.start()
-        self._talker.join(self.timeout)
-        if lines and lines[0]:
-            return lines[0]
-        try:
-            status = process.wait(1 if lines else 0)
-        except subprocess.TimeoutExpired:
-            if lines:
-                raise BreakdownError(self._with_errors("it closed its output")) from None
-            raise HangError(
-                self._with_errors(
-                    f"it hung: no reply within the timeout of {self.timeout:g} s (each reply "
-                    "must end with a newline and be flushed; --timeout allows longer)"
-                )
-            ) from None
-        how = f"exit status {status}" if status >= 0 else f"signal {-status}"
-        raise BreakdownError(self._with_errors(f"it ended with {how} instead of replying"))
-
-    def _parse(self, line: bytes) -> Reply:
+    def _decode(self, line: bytes) -> Reply:
         with suppress(ValueError, RecursionError):
             reply = json.loads(line, parse_int=float)
             if isinstance(reply, dict):

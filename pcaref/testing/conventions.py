@@ -2,13 +2,14 @@
 
 from array import array
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, get_args
 
 from pcaref.errors import InputError
+from pcaref.moments import Divisor, divisor_for
 
 Rows = list[list[float]]
 
-DIVISORS = ("n-1", "n", "none")
+DIVISORS: tuple[Divisor, ...] = get_args(Divisor)
 EPSILON = {"float64": 2.0**-52, "float32": 2.0**-23}
 
 
@@ -24,23 +25,18 @@ class Conventions:
         truncated: The method finds fewer than min(rows, columns) components, as ARPACK does.
     """
 
-    divisor: str = "n-1"
+    divisor: Divisor = "n-1"
     standardize: bool = False
     dtype: str = "float64"
     accuracy: float = 0.0
     truncated: bool = False
 
     def __post_init__(self) -> None:
-        if self.divisor not in DIVISORS:
-            raise InputError(f"the divisor is {self.divisor!r}; use one of {', '.join(DIVISORS)}")
+        divisor_for(self.divisor, 2)
         if self.dtype not in tuple(EPSILON):
             raise InputError(f"the dtype is {self.dtype!r}; use 'float64' or 'float32'")
         if not 0 <= self.accuracy < 1:
             raise InputError(f"the accuracy is {self.accuracy}; give a relative error such as 1e-6")
-
-    def denominator(self, n: int) -> int:
-        """Return the divisor for a table of `n` rows."""
-        return {"n-1": n - 1, "n": n, "none": 1}[self.divisor]
 
     def most_components(self, rows: Rows) -> int:
         """Return the largest `n_components` that may be asked for."""

@@ -6,11 +6,10 @@ whether the failure goes away.
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise, product
 
-from pcaref.testing.answers import Answer, MalformedError, read_answer
+from pcaref.testing.answers import Answer, read_answer
 from pcaref.testing.conventions import DIVISORS, Conventions, Rows
 from pcaref.testing.kinds import varies
 from pcaref.testing.plan import Case, cases_of
@@ -43,23 +42,34 @@ USUAL_CAUSES = {
 }
 
 
-def likely_cause(subject: Subject, case: Case, name: str, strict: str | None) -> str:
-    """Say why the property `name` fails on this case."""
+def likely_cause(subject: Subject, case: Case, typical: Case, name: str, strict: str | None) -> str:
+    """Say why the property `name` fails on a shrunk case, and on a `typical` failing one."""
     if strict or subject.hangs:
         return USUAL_CAUSES[name]
-    rows, count = case.rows, case.n_components
-    subject.attempt(rows, count)
-    truth = subject.truth(rows)
-    with suppress(MalformedError):
-        answer = read_answer(subject.last_reply, rows, count)
-        for cause, repaired in _repairs(answer, truth):
-            if judge(answer | repaired, truth, count).get(name, True) is None:
-                return cause
+    # On a tiny table many slips give the same numbers, so one must explain both cases.
+    confirmed = _slips(subject, typical, name)
+    for cause in _slips(subject, case, name):
+        if cause in confirmed:
+            return cause
+    truth = subject.truth(case.rows)
     for cause, changed in _easier_tables(truth):
         changed = subject.conventions.representable(changed)
-        if not any(subject.attempt(changed, count).values()):
+        if not any(subject.attempt(changed, case.n_components).values()):
             return cause
     return "; or ".join([*_peculiarities(truth, case), USUAL_CAUSES[name]])
+
+
+def _slips(subject: Subject, case: Case, name: str) -> list[str]:
+    """Return the slips whose repair makes the property hold on this case."""
+    rows, count = case.rows, case.n_components
+    if not subject.attempt(rows, count).get(name) or name in ("runs", "shapes"):
+        return []
+    answer, truth = read_answer(subject.last_reply, rows, count), subject.truth(rows)
+    return [
+        cause
+        for cause, repaired in _repairs(answer, truth)
+        if not judge(answer | repaired, truth, count)[name]
+    ]
 
 
 def _repairs(answer: Answer, truth: Truth) -> Iterator[tuple[str, Answer]]:

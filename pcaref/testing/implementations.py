@@ -3,7 +3,7 @@
 import copy
 import inspect
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -47,6 +47,10 @@ class InProcess:
                 return reply_of(self.target(_copy(rows), n_components), rows)
         except (Exception, SystemExit) as error:
             return {"error": f"{type(error).__name__}: {error}"}
+
+    def begin(self, rows: Rows, n_components: int) -> Callable[[], Reply]:
+        """Return what will `ask`: unlike another process, this one cannot work meanwhile."""
+        return partial(self.ask, rows, n_components)
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -199,6 +199,7 @@ KINDS: dict[str, Recipe] = {
     "late change": late_change,
     "offset": lambda draw: shifted(draw, draw.randint(3, 6)),
     "large offset": lambda draw: shifted(draw, draw.randint(8, 10)),
+    "huge offset": partial(shifted, digits=12.5),
     "timestamps": timestamps,
     "almost centered": almost_centered,
     "tiny scale": lambda draw: scaled(draw, draw.magnitude(-30)),

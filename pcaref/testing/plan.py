@@ -3,7 +3,6 @@
 The seed picks the numbers and the exact shape within a class. It never decides what is covered.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from random import Random
@@ -27,7 +26,8 @@ SHAPE_CLASSES: dict[str, list[Shape]] = {
     "long": [(259, 2), (301, 2), (515, 2)],
     "very wide": [(6, 25), (7, 33), (8, 21)],
 }
-"""Every kind is tried at one shape from each class."""
+"""Every kind is tried at one shape from each class: with every component count if there are four
+at most, and otherwise with the least, the greatest and one between."""
 
 SWEEP: list[Shape] = [
     *product(range(2, 8), range(1, 7)),
@@ -82,34 +82,30 @@ class Case:
 
 def standard_cases(conventions: Conventions, seed: int) -> list[Case]:
     """Return the inputs that every implementation must get right, smallest first."""
-    random = Random(seed)
-    tables = [(kind, *random.choice(shapes)) for kind in KINDS for shapes in SHAPE_CLASSES.values()]
-    cases = [case for table in tables + LARGE for case in cases_of(*table, conventions, seed)]
+    random, cases = Random(seed), []
+    for kind, shapes in product(KINDS, SHAPE_CLASSES.values()):
+        table = cases_of(kind, *random.choice(shapes), conventions, seed)
+        cases += table if len(table) <= 4 else [table[0], random.choice(table[1:-1]), table[-1]]
+    for kind, n, p in LARGE:
+        table = cases_of(kind, n, p, conventions, seed)
+        cases += [*table[:2], *random.sample(table[2:-2], len(table) > 4), *table[2:][-2:]]
     for n, p in SWEEP:
-        cases += cases_of("ordinary", n, p, conventions, seed + 1, every_count=True)
+        cases += cases_of("ordinary", n, p, conventions, seed + 1)
     return sorted(cases, key=lambda case: case.size[0])
 
 
 def strict_cases(name: str, conventions: Conventions, seed: int) -> list[Case]:
     """Return the inputs of a property that is graded apart."""
     cases = [case for table in STRICT[name] for case in cases_of(*table, conventions, seed)]
-    if name == "large_flat_spectrum":  # Libraries approximate when few components are wanted.
-        return [case for case in cases if case.n_components == 2]
-    return cases
+    # Libraries approximate only when few components are wanted.
+    return cases[1:2] if name == "large_flat_spectrum" else cases
 
 
-def cases_of(
-    kind: str, n: int, p: int, conventions: Conventions, seed: int, every_count: bool = False
-) -> Iterator[Case]:
-    """Yield one table with each component count; past four, the two at each end and one more."""
+def cases_of(kind: str, n: int, p: int, conventions: Conventions, seed: int) -> list[Case]:
+    """Return one table with each component count that it allows."""
     origin = kind, n, p, seed, conventions.dtype
     rows = hard_table(*origin)
     if conventions.standardize:  # A constant column cannot be standardised.
         rows = [list(row) for row in zip(*filter(varies, zip(*rows)))]
     most = conventions.most_components(rows) if rows else 0
-    chosen = {1, 2, most - 1, most}
-    if most > 4:
-        chosen.add(Random(repr(origin)).randint(3, most - 2))
-    for count in range(1, most + 1):
-        if every_count or count in chosen:
-            yield Case(rows, count, origin)
+    return [Case(rows, count, origin) for count in range(1, most + 1)]

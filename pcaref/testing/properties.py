@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, filterfalse
 from operator import mul, sub, truediv
 
 from pcaref.testing.answers import Answer, MalformedError, Reply, new_rows, read_answer
@@ -36,7 +37,7 @@ def compare(
     errors = list(map(abs, map(sub, got, true)))
     if math.isnan(sum(errors)):
         errors = [math.inf if math.isnan(error) else error for error in errors]
-    error = max(errors)
+    error = max(errors, default=0.0)
     if error <= allowed:
         return None
     i = errors.index(error)
@@ -71,9 +72,9 @@ class Trial:
         for name, field in self.answer.items():
             if name == "explained_variance" and self.truth.overflows:
                 continue
-            for row in field if isinstance(field[0], list) else [field]:
-                if not all(map(math.isfinite, row)):
-                    return Miss(f"{name} holds {next(x for x in row if not math.isfinite(x))}")
+            numbers = chain.from_iterable(field) if isinstance(field[0], list) else field
+            for number in filterfalse(math.isfinite, numbers):
+                return Miss(f"{name} holds {number}")
         return None
 
     def mean(self) -> Miss | None:
@@ -96,15 +97,13 @@ class Trial:
         return None
 
     def orthonormality(self) -> Miss | None:
-        return worst(
-            compare(
-                f"components[{i}] · components[{{}}]",
-                products([component], self.components[: i + 1])[0],
-                [0.0] * i + [1.0],
-                self.truth.orthonormality_allowance,
-            )
-            for i, component in enumerate(self.components)
-        )
+        truth, misses = self.truth, []
+        for i, component in enumerate(self.components):
+            *dots, square = products([component], self.components[: i + 1])[0]
+            place = f"components[{i}] · components[{{}}]"
+            misses.append(compare(place.format(i), [square], [1.0], truth.length_allowance))
+            misses.append(compare(place, dots, [0.0] * i, truth.orthogonality_allowance))
+        return worst(misses)
 
     def eigen_equation(self) -> Miss | None:
         truth = self.truth
@@ -236,9 +235,10 @@ _NEED_VARIANCES = ("eigenvalues", "order", "eigen_equation")
 
 def judge(reply: Reply, truth: Truth, n_components: int, strict: str | None = None) -> Verdicts:
     """Judge a reply on every standard property, or else on the one `strict` property."""
-    if reply.get("error") is not None:
-        # A variance that the type cannot hold may be refused.
-        return {strict or "runs": None if truth.overflows else Miss(str(reply["error"]))}
+    if (failure := reply.get("error")) is not None:
+        # A variance that the type cannot hold may be refused, though not with a crash or a hang.
+        is_excused = truth.overflows and not isinstance(failure, Exception)
+        return {strict or "runs": None if is_excused else Miss(str(failure))}
     try:
         trial = Trial(read_answer(reply, truth.rows, n_components), truth)
     except MalformedError as error:

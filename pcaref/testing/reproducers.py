@@ -27,7 +27,8 @@ def describe(implementation: Command | InProcess) -> tuple[str, str]:
     else:
         target, parameters = implementation.target, {}
         if isinstance(target, partial):
-            target, parameters = target.func, target.keywords
+            parameters = target.keywords
+            target = target.func
         module, name = getattr(target, "__module__", ""), getattr(target, "__qualname__", "<")
         if "<" in name:  # An instance, a lambda or a local function has no name to import.
             return "implementation = ...  # as in your test", "implementation"

@@ -25,8 +25,6 @@ CONVINCING = 1000
 # a seed always gives the same report. Each call costs something, and a restart costs much.
 SHRINK_BUDGET, CALL_COST, CRASH_COST = 60_000, 100, 8_000
 
-CRASHES_TOLERATED = 3
-
 # Where one input breaks many properties, these say most about why.
 FIRST_EXPLAINED = ("runs", "shapes", "mean", "order", "eigenvalues", "orthonormality")
 
@@ -87,16 +85,16 @@ class Survey:
 
     def try_all(self, cases: list[Case]) -> None:
         """Try each case, unless the implementation hangs or keeps crashing."""
-        for case in progress(cases, "testing"):
-            if self.stopped:
-                break
-            verdicts = self.subject.attempt(case.rows, case.n_components, self.strict)
+        if self.stopped:
+            return
+        attempts = self.subject.attempt_all(cases, self.strict)
+        for case, verdicts in zip(progress(cases, "testing"), attempts):
             self.inputs += 1
             self.judged.update(verdicts.keys())
             for name, miss in verdicts.items():
                 if miss:
                     self.misses[name].append((case, miss))
-            self.stopped = self.subject.hangs > 0 or self.subject.crashes >= CRASHES_TOLERATED
+        self.stopped = self.subject.is_broken
 
     def worst_cases(self) -> list[Case]:
         """Return the worst failure of each property on each kind of table, the worst first."""
@@ -134,6 +132,7 @@ class Survey:
     def _failure(self, name: str) -> Failure:
         subject = self.subject
         case, miss = self._witness(name)
+        typical, _ = self.misses[name][len(self.misses[name]) // 2]
         return Failure(
             case.rows,
             case.n_components,
@@ -141,7 +140,7 @@ class Survey:
             miss.message,
             miss.got,
             miss.true,
-            likely_cause(subject, case, name, self.strict),
+            likely_cause(subject, case, typical, name, self.strict),
             reproducer(subject.implementation, subject.conventions, case, self.strict),
         )
 

@@ -1,9 +1,10 @@
-"""Python code behind the JSON protocol, which is how `pcaref conform MODULE:CALLABLE` runs it.
+"""Python code as a program that answers requests, which is how `pcaref conform MODULE:CALLABLE` runs it.
 
 In a process of its own, compiled code can hang, crash or print without harming the report.
 """
 
 import json
+import marshal
 import os
 import pkgutil
 import sys
@@ -34,11 +35,26 @@ class Served(Command):
         )
         self.title = " ".join([target, *(f"{name}={value}" for name, value in parameters.items())])
 
-    def ask(self, rows: Rows, n_components: int) -> Reply:
-        reply = super().ask(rows, n_components)
+    def _encode(self, request: dict[str, Any]) -> str:
+        return _pack(request)
+
+    def _decode(self, line: bytes) -> Reply:
+        try:
+            reply = _unpack(line.decode())
+        except (ValueError, EOFError):  # Something wrote before `serve` began; this says what.
+            reply = super()._decode(line)
         if "unusable" in reply:
             raise InputError(f"cannot use {self.target}: {reply['unusable']}")
         return reply
+
+
+# Both ends are this Python, so floats can travel as bytes, which is far faster than as decimals.
+def _pack(message: Reply) -> str:
+    return marshal.dumps(dict(message)).hex()
+
+
+def _unpack(line: str) -> Reply:
+    return dict(marshal.loads(bytes.fromhex(line)))
 
 
 def serve() -> None:
@@ -54,7 +70,7 @@ def serve() -> None:
         implementation = InProcess(partial(target, **parameters) if parameters else target)
     except Exception as error:
         cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-        print(json.dumps({"unusable": cause}), file=replies, flush=True)
+        print(_pack({"unusable": cause}), file=replies, flush=True)
         return
     for line in requests:
-        print(json.dumps(implementation.ask(**json.loads(line))), file=replies, flush=True)
+        print(_pack(implementation.ask(**_unpack(line))), file=replies, flush=True)

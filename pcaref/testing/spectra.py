@@ -10,7 +10,8 @@ from fractions import Fraction
 from random import Random
 
 from pcaref.errors import InputError
-from pcaref.testing.conventions import Conventions, Rows
+from pcaref.moments import Divisor, divisor_for
+from pcaref.testing.conventions import Rows
 
 
 def reflection(w: Sequence[int], count: int) -> list[list[int]]:
@@ -24,7 +25,7 @@ def reflection(w: Sequence[int], count: int) -> list[list[int]]:
 
 
 def table_with_spectrum(
-    eigenvalues: Sequence[float], *, divisor: str = "n-1", seed: int = 0
+    eigenvalues: Sequence[float], *, divisor: Divisor = "n-1", seed: int = 0
 ) -> Rows:
     """Return rows of floats whose covariance matrix has exactly these eigenvalues.
 
@@ -48,7 +49,7 @@ def table_with_spectrum(
     length = p + 3 * twos
     step = _odd_part(length) ** 2
     n = step * math.ceil(8 * p / step) + (divisor == "n-1")
-    denominator = Conventions(divisor=divisor).denominator(n)
+    denominator = divisor_for(divisor, n)
     if divisor == "none":  # Nothing cancels an odd factor here, so tilt four columns at a time.
         w = [x // abs(x) * (j < 4) for j, x in enumerate(w)]
         w, length = (w, 4) if p >= 4 else ([1] + [0] * (p - 1), 1)

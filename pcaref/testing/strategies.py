@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from pcaref.moments import Divisor
 from pcaref.testing.assertions import import_extra
 from pcaref.testing.conventions import Conventions, Rows
 from pcaref.testing.kinds import KINDS, hard_table, varies
@@ -40,7 +41,7 @@ def problems(
 
 
 def tables_with_spectra(
-    *, max_columns: int = 6, divisor: str = "n-1"
+    *, max_columns: int = 6, divisor: Divisor = "n-1"
 ) -> st.SearchStrategy[tuple[Rows, list[float]]]:
     """Draw a table and its exact eigenvalues, largest first. Ties and zeros are frequent."""
     value = st.sampled_from([1.0, 0.0, 2.0, 1 + 2.0**-30]) | st.floats(1e-12, 1e12)

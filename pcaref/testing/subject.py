@@ -1,5 +1,6 @@
 """The implementation under test, with what was declared about it."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,8 +8,11 @@ from pcaref.testing.answers import Reply
 from pcaref.testing.command import BreakdownError, Command, HangError
 from pcaref.testing.conventions import Conventions, Rows
 from pcaref.testing.implementations import InProcess
-from pcaref.testing.properties import Miss, Verdicts, judge
+from pcaref.testing.plan import Case
+from pcaref.testing.properties import Verdicts, judge
 from pcaref.testing.truth import Truth
+
+CRASHES_TOLERATED = 3
 
 
 def connect(implementation: Any) -> Command | InProcess:
@@ -33,13 +37,32 @@ class Subject:
             self._truth = Truth(rows, self.conventions)
         return self._truth
 
+    @property
+    def is_broken(self) -> bool:
+        """Whether it has hung or keeps crashing, so that going on would take too long."""
+        return self.hangs > 0 or self.crashes >= CRASHES_TOLERATED
+
     def attempt(self, rows: Rows, n_components: int, strict: str | None = None) -> Verdicts:
         """Run the implementation on one input and judge it."""
+        reply = self._receive(self.implementation.begin(rows, n_components))
+        return judge(reply, self.truth(rows), n_components, strict)
+
+    def attempt_all(self, cases: list[Case], strict: str | None) -> Iterator[Verdicts]:
+        """Judge each case while the implementation works on the next, until it `is_broken`."""
+        waiting = (self.implementation.begin(case.rows, case.n_components) for case in cases)
+        wait = next(waiting, None)
+        for case in cases:
+            if wait is None:
+                return
+            reply = self._receive(wait)
+            wait = None if self.is_broken else next(waiting, None)
+            yield judge(reply, self.truth(case.rows), case.n_components, strict)
+
+    def _receive(self, wait: Callable[[], Reply]) -> Reply:
         try:
-            self.last_reply = self.implementation.ask(rows, n_components)
+            self.last_reply = wait()
         except BreakdownError as error:
-            self.last_reply = {}
             self.hangs += isinstance(error, HangError)
             self.crashes += not isinstance(error, HangError)
-            return {strict or "runs": Miss(str(error))}
-        return judge(self.last_reply, self.truth(rows), n_components, strict)
+            self.last_reply = {"error": error}
+        return self.last_reply

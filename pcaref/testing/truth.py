@@ -8,7 +8,9 @@ import math
 from fractions import Fraction
 from operator import mul, truediv
 
+from pcaref.inputs import read_cells
 from pcaref.methods.pca import PCA
+from pcaref.moments import divisor_for
 from pcaref.steps import center
 from pcaref.testing.conventions import EPSILON, Conventions, Rows
 
@@ -24,17 +26,19 @@ class Truth:
     def __init__(self, rows: Rows, conventions: Conventions) -> None:
         n, p = len(rows), len(rows[0])
         self.rows, self.conventions = rows, conventions
-        self.divisor = conventions.denominator(n)
+        self.divisor = divisor_for(conventions.divisor, n)
 
         # Fractions, because pcaref would read a float that looks typed as a decimal.
         power = 2.0 ** (math.frexp(max(abs(x) for row in rows for x in row))[1] - 1)
         top, bottom = power.as_integer_ratio()
-        exact = [
-            [Fraction(a * bottom, b * top) for a, b in map(float.as_integer_ratio, row)]
-            for row in rows
-        ]
+        exact = read_cells(
+            [
+                [Fraction(a * bottom, b * top) for a, b in map(float.as_integer_ratio, row)]
+                for row in rows
+            ]
+        )
         pca = PCA(divisor=conventions.divisor, standardize=conventions.standardize).fit(exact)
-        deviations = list(pca.scale_) if conventions.standardize else [1.0] * p
+        deviations = [1.0] * p if pca.scale_ is None else list(pca.scale_)
 
         self.unit = 1.0 if conventions.standardize else power
         self.column_units = [deviation * power for deviation in deviations]
@@ -44,9 +48,9 @@ class Truth:
         self.trace = math.fsum(self.eigenvalues)
 
         uncentered = [abs(x) for row in rows for x in map(truediv, row, self.column_units)]
-        self._u = (n + p) * EPSILON[conventions.dtype]
+        self._u: float = (n + p) * EPSILON[conventions.dtype]
         self._d = self._u * math.sqrt(sum(map(mul, uncentered, uncentered)) / self.divisor)
-        self._largest_entry = max(uncentered)
+        self._largest_entry: float = max(uncentered)
 
     @property
     def overflows(self) -> bool:
@@ -55,15 +59,21 @@ class Truth:
         return self.trace * self.unit * self.unit > largest
 
     def eigenvalue_allowance(self, i: int) -> float:
-        """Return 10·(2√λᵢ·d + d² + u·trace). That of λ₁ also bounds every residual."""
-        u, d = self._u, self._d
+        """Return 10·(2√λᵢ·d + d² + u·trace) + √λ₁·d. That of λ₁ also bounds every residual."""
+        u, d, largest = self._u, self._d, self.eigenvalues[0]
         rounding = 2 * math.sqrt(self.eigenvalues[i]) * d + d * d + u * self.trace
-        return 10 * rounding + self.conventions.accuracy * self.eigenvalues[0]
+        running_mean = math.sqrt(largest) * d
+        return 10 * rounding + running_mean + self.conventions.accuracy * largest
 
     @property
-    def orthonormality_allowance(self) -> float:
-        """10u, on each dot product of two components."""
+    def length_allowance(self) -> float:
+        """10u, on the squared length of a component."""
         return 10 * self._u + self.conventions.accuracy
+
+    @property
+    def orthogonality_allowance(self) -> float:
+        """1000u, on the dot product of two components. LAPACK's `syevr` needs the room."""
+        return 1000 * self._u + self.conventions.accuracy
 
     @property
     def mean_allowance(self) -> float:
