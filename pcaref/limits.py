@@ -14,6 +14,12 @@ SOLVER_SIZE = 500
 EXACT_COLUMNS = 40
 """Columns at `precision="exact"`, for `PCA`, `eigen` and `svd`."""
 
+LDA_COLUMNS = 100
+"""Columns for linear discriminant analysis, which inverts their scatter matrix exactly."""
+
+LDA_CLASSES = 100
+"""Classes for linear discriminant analysis."""
+
 CERTIFICATE_COLUMNS = 100
 """Columns for which a certificate is checked."""
 

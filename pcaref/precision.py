@@ -54,6 +54,10 @@ class Precision:
         top, bottom = square_root(1 / Fraction(square), self.bits + GUARD_BITS).as_integer_ratio()
         return Vector([self.ratio(numerator * top, bottom) for numerator in numerators])
 
+    def unrounded(self, more_bits: int = 0) -> "Precision":
+        """Return a precision for intermediate results, which this one can then round once."""
+        return self if self.exact else Precision(self.bits + GUARD_BITS + more_bits)
+
     def root(self, x: Fraction) -> Number:
         """Return √x."""
         return self.over_root([1], 1 / x)[0] if x else self.ratio(0, 1)

@@ -2,6 +2,7 @@
 
 import operator
 import random
+from collections.abc import Iterable, Mapping, Set
 from typing import TYPE_CHECKING, Any, Self
 
 from pcaref.errors import InputError, NotFittedError, UnavailableError
@@ -17,6 +18,7 @@ class Estimator:
 
     n_features_in_: int
     feature_names_in_: tuple[str, ...]
+    _role: str | None = None  # "classifier" or "regressor", for those that learn from a `y`.
 
     @classmethod
     def _defaults(cls) -> dict[str, Any]:
@@ -93,7 +95,12 @@ class Estimator:
         """Describe the estimator to scikit-learn, which is the only caller."""
         from sklearn import utils
 
-        tags = utils.Tags(estimator_type=None, target_tags=utils.TargetTags(required=False))
+        tags = utils.Tags(self._role, target_tags=utils.TargetTags(required=bool(self._role)))
+        if self._role == "classifier":
+            tags.classifier_tags = utils.ClassifierTags()
+        if self._role == "regressor":
+            tags.regressor_tags = utils.RegressorTags()
+        tags.input_tags.pairwise = getattr(self, "metric", None) == "precomputed"
         if hasattr(self, "fit_transform"):
             tags.transformer_tags = utils.TransformerTags(preserves_dtype=[])
         return tags
@@ -115,6 +122,18 @@ def true_or_false(option: str, value: Any) -> bool:
     if value not in (True, False):
         raise InputError(f"{option} must be True or False, not {value!r}")
     return bool(value)
+
+
+def one_for_each_row(y: Any, count: int) -> list[Any]:
+    """Check that there are as many targets or labels as rows, and return them as a list."""
+    y = y.to_numpy() if hasattr(y, "to_numpy") else y
+    y = y.tolist() if hasattr(y, "tolist") else y
+    if not isinstance(y, Iterable) or isinstance(y, Mapping | Set):
+        raise InputError(f"y should be a list with one entry for each row, not {y!r}")
+    entries = list(y)
+    if len(entries) != count:
+        raise InputError(f"X has {count} rows but y has {len(entries)} entries")
+    return entries
 
 
 def generator_for(random_state: Any) -> random.Random:

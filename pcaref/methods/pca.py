@@ -7,14 +7,14 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from pcaref.errors import InputError, UnavailableError
-from pcaref.inputs import Names, is_typed, rational, read_cells
+from pcaref.inputs import Names, read_cells
 from pcaref.matrix import Matrix, Number, Rows, Vector
 from pcaref.methods import pca_solvers
-from pcaref.methods.base import Estimator, generator_for, true_or_false, whole_number
-from pcaref.methods.sample import Sample, require_semidefinite
+from pcaref.methods.base import Estimator, generator_for, true_or_false
+from pcaref.methods.sample import Sample, count_or_share, require_semidefinite
 from pcaref.moments import Divisor, Moments, divisor_for
 from pcaref.plain import PlainSpectrum, require_solver
-from pcaref.precision import GUARD_BITS, Floats, Precision, PrecisionName
+from pcaref.precision import Floats, Precision, PrecisionName
 from pcaref.proof.axes import Axes
 from pcaref.proof.routes import require_solvable
 from pcaref.proof.spectrum import Spectrum
@@ -155,7 +155,7 @@ class PCA(Estimator):
         return precision
 
     def _fit(self, sample: Sample, precision: Precision) -> Self:
-        wanted = _count_or_share(self.n_components, sample)
+        wanted = count_or_share(self.n_components, sample)
         results: dict[str, Any] = {}
         spectrum: Spectrum
         if self.svd_solver == "randomized":
@@ -243,7 +243,7 @@ class PCA(Estimator):
         sample, axes, precision, _, whiten = self._model_
         if not sample.mean:
             raise UnavailableError(f"cannot move the points back: {_NO_MEAN}")
-        unrounded = precision if precision.exact else Precision(precision.bits + GUARD_BITS)
+        unrounded = precision.unrounded()
         directions = axes.components(1 if whiten else 0, unrounded)
         if sample.variances:
             directions *= Vector(map(unrounded.root, sample.variances))
@@ -275,26 +275,6 @@ def _checked_names(names: Sequence[str] | None, width: int) -> Names:
     if names is not None and len(names) != width:
         raise InputError(f"there are {len(names)} feature names for {width} columns")
     return None if names is None else tuple(map(str, names))
-
-
-def _count_or_share(n_components: Any, sample: Sample) -> int | Fraction:
-    """Check `n_components`. A typed share is that decimal: 0.8 is 4/5."""
-    most = sample.most_components
-    if n_components is None:
-        return most
-    if hasattr(n_components, "__index__"):
-        count = whole_number("the number of components", n_components)
-        if count > most:
-            limit = f"{sample.width} columns" if most == sample.width else f"{most} rows"
-            raise InputError(f"cannot keep {count} components: {limit} give at most {most}")
-        return count
-    if hasattr(n_components, "__float__") and n_components == n_components and 0 < n_components < 1:
-        ((share,),) = read_cells([[n_components]]).columns
-        return rational(share, is_typed([share]))
-    raise InputError(
-        f"n_components must be a whole number from 1 to {most}, or a share of the variance "
-        f"strictly between 0 and 1, not {n_components!r}"
-    )
 
 
 def _variances(

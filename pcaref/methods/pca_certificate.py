@@ -5,7 +5,6 @@ from pcaref.matrix import Matrix, Vector
 from pcaref.methods.sample import Sample
 from pcaref.precision import Precision
 from pcaref.proof.certificate import Certificate, Check
-from pcaref.proof.check_exact import check_exact
 from pcaref.proof.check_rounded import check_rounded
 
 
@@ -18,6 +17,8 @@ def certificate_for(
     true_values = sample.spectrum(Precision(bits=2)).values
     count = min(len(values), sum(value >= 0 for value in true_values))
     if precision.exact:
+        from pcaref.proof.check_exact import check_exact
+
         certificate = check_exact(sample.matrix, values[:count], vectors[:count])
     else:
         sizes = [abs(value) for value in true_values if value] or [1]

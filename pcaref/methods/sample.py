@@ -2,11 +2,12 @@
 
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pcaref.errors import InputError
-from pcaref.inputs import Cells, Names, column_name
+from pcaref.inputs import Cells, Names, column_name, is_typed, rational, read_cells
 from pcaref.matrix import Matrix
+from pcaref.methods.base import whole_number
 from pcaref.moments import Divisor, Moments, divisor_for
 from pcaref.precision import Precision
 from pcaref.proof.proven import ProvenSpectrum
@@ -89,6 +90,26 @@ class Sample:
             return spectrum_of_table(self.table, precision)
         require_solvable(self.width, self.width, precision)
         return spectrum_of_matrix(self.matrix, precision)
+
+
+def count_or_share(n_components: Any, sample: Sample) -> int | Fraction:
+    """Check `n_components`. A typed share is that decimal: 0.8 is 4/5."""
+    most = sample.most_components
+    if n_components is None:
+        return most
+    if hasattr(n_components, "__index__"):
+        count = whole_number("the number of components", n_components)
+        if count > most:
+            limit = f"{sample.width} columns" if most == sample.width else f"{most} rows"
+            raise InputError(f"cannot keep {count} components: {limit} give at most {most}")
+        return count
+    if hasattr(n_components, "__float__") and n_components == n_components and 0 < n_components < 1:
+        ((share,),) = read_cells([[n_components]]).columns
+        return rational(share, is_typed([share]))
+    raise InputError(
+        f"n_components must be a whole number from 1 to {most}, or a share of the variance "
+        f"strictly between 0 and 1, not {n_components!r}"
+    )
 
 
 def require_semidefinite(cells: Cells) -> None:

@@ -117,7 +117,7 @@ class Algebra:
         projection y of a candidate c, any y·y' inside the eigenspace is just κ·(c·y').
         """
         f, m, size = polynomial(self.factor_of(cluster)), len(cluster.indices), self.pencil.size
-        kappa = _derivative(self.characteristic, m).quo_ground(m)
+        kappa = _derivative(self.characteristic, m).quo_ground(m).rem(f)
         units = ([int(i == k) for i in range(size)] for k in range(size))
         found: list[tuple[list[Poly], Poly]] = []
         for k, c in enumerate(candidates or units):
@@ -126,7 +126,7 @@ class Algebra:
                 if share := (_combination(c, earlier) * reciprocal).rem(f):
                     y = [(a - share * b).rem(f) for a, b in zip(y, earlier)]
             if reach := _combination(c, y):
-                yield k, y, (kappa * reach).rem(f)
+                yield k, y, kappa * reach
                 if len(found) + 1 == m:
                     return
                 found.append((y, reach.invert(f)))

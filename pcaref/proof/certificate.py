@@ -1,16 +1,13 @@
 """A certificate: named checks on the eigenvalues and components that a user was given.
 
 The checks are in `check_exact.py` and `check_rounded.py`. They share no solving code with the
-solvers: their characteristic polynomial is sympy's, and all else is multiplying and comparing.
+solvers: they find the characteristic polynomial their own way, then multiply and compare.
 """
 
-from collections.abc import Iterator
-from math import lcm
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from sympy import QQ, ZZ, Poly, Symbol
-from sympy.polys.matrices import DomainMatrix
-
+from pcaref.matrix import dot
 from pcaref.scaled import Pencil
 
 
@@ -61,14 +58,25 @@ class Certificate:
         return "\n".join(lines)
 
 
-def failing(verdicts: Iterator[bool] | list[bool]) -> tuple[int, ...]:
+def failing(verdicts: Iterable[bool]) -> tuple[int, ...]:
     """Return the positions of the false verdicts."""
     return tuple(i for i, holds in enumerate(verdicts) if not holds)
 
 
-def characteristic_polynomial(pencil: Pencil) -> Poly:
-    """Return det(x·I - B⁻¹A), by Berkowitz's algorithm on a whole multiple of the matrix."""
-    common = lcm(*pencil.squares)
-    rows = [[ZZ(entry * (common // b)) for entry in row] for row, b in zip(*pencil)]
-    coefficients = DomainMatrix(rows, (pencil.size,) * 2, ZZ).charpoly()
-    return Poly([QQ(c, common**k) for k, c in enumerate(coefficients)], Symbol("x"), domain=QQ)
+def characteristic_polynomial(pencil: Pencil) -> list[int]:
+    """Return the coefficients of det(λB - A), highest first, growing A a row and column at a time.
+
+    Bordering a block with a column c, and with a and b on the diagonals, turns its polynomial χ
+    into (λb - a)·χ - cᵀ·adj·c (Samuelson's formula). The coefficients of adj·c follow one from
+    another, since (λB - A)·adj·c = χ·c.
+    """
+    A, B = pencil
+    chi = [1]
+    for n, b in enumerate(B):
+        a, c = A[n][n], A[n][:n]
+        term, border = [0] * n, [0, 0]
+        for coefficient in chi[:-1]:
+            term = [(dot(A[i], term) + coefficient * c[i]) // B[i] for i in range(n)]
+            border.append(dot(c, term))
+        chi = [b * high - a * low - r for high, low, r in zip([*chi, 0], [0, *chi], border)]
+    return chi

@@ -8,7 +8,7 @@ equation between polynomials, modulo the minimal polynomial.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sympy import QQ, Expr, Poly, Pow, sympify
+from sympy import QQ, Expr, Poly, Pow, Symbol, sympify
 
 from pcaref.matrix import Matrix, Number, dot
 from pcaref.proof.certificate import Certificate, Check, characteristic_polynomial, failing
@@ -31,7 +31,7 @@ class _Pair(NamedTuple):
 def check_exact(pencil: Pencil, values: Sequence[Expr], vectors: Matrix) -> Certificate:
     """Return the certificate that these are the largest eigenvalues and their unit eigenvectors."""
     A, B = pencil
-    chi = characteristic_polynomial(pencil)
+    chi = Poly(characteristic_polynomial(pencil), Symbol("x"))
     intervals = chi.intervals(fast=True)[::-1]
     true_places = [at for at, (_, repeats) in enumerate(intervals) for _ in range(repeats)]
     numbers = [_read_value(value) for value in values]
@@ -48,7 +48,7 @@ def check_exact(pencil: Pencil, values: Sequence[Expr], vectors: Matrix) -> Cert
         Ay, By = [dot(p.y, row) for row in A], [entry * b for entry, b in zip(p.y, B)]
         residual = [(a - p.value * b) % p.K.modulus for a, b in zip(Ay, By)]
         excess = dot(p.y, By) - p.R
-        solves.append(any(p.y) and not any(residual))
+        solves.append(not all(map(p.is_zero, p.y)) and not any(residual))
         units.append(p.is_zero(excess))
         spreads.append(p.is_zero(dot(p.y, residual) + p.value * excess))  # yᵀAy - λ·R
 
@@ -111,10 +111,7 @@ def _read_vector(K: Field, value: Element, v: Sequence[Number], B: Sequence[int]
 
 def _place(K: Field, value: Element, chi: Poly, intervals: list[tuple[Expr, Expr]]) -> int | None:
     """Return which of χ's isolating intervals holds the value, if the value is a root of χ."""
-    remainder = 0 * ONE
-    for coefficient in chi.rep.to_list():
-        remainder = (remainder * value + coefficient) % K.modulus
-    if remainder or value.degree() > 1:
+    if value.degree() > 1 or ONE.ring(chi.rep.to_list()).compose(g, value) % K.modulus:
         return None
     slope, constant = value.coeff(g), value.coeff(1)
     ends = [(QQ.convert(low), QQ.convert(high)) for low, high in intervals]

@@ -41,8 +41,7 @@ def check_rounded(
     slacks = [
         max(_last_place(value, bits), 0 if witnesses else epsilon * trace) for value in given_values
     ]
-    chi = characteristic_polynomial(pencil).clear_denoms(convert=True)[1]
-    coefficients = [int(c) for c in chi.all_coeffs()]
+    coefficients = characteristic_polynomial(pencil)
 
     solves, spreads = [], []
     for value, v, slack in zip(values, vectors, slacks):

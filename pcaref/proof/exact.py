@@ -37,11 +37,8 @@ class Axis(NamedTuple):
             return self.root.quotients(tops, squares, self.Q)
         if not self.is_positive:
             return self.root.quotients([[0]] * len(tops), squares, self.Q)
-        f, unit = polynomial(self.root.f), Fraction(1)
-        if power > 0:  # √λ = λ/√λ
-            tops, unit = whole([polynomial([*top, 0]).rem(f) for top in tops])
-        Q = (self.Q * polynomial([1, 0])).rem(f)
-        return self.root.quotients(tops, [square / unit**2 for square in squares], Q)
+        tops = [[*top, 0] for top in tops] if power > 0 else tops  # √λ = λ/√λ
+        return self.root.quotients(tops, squares, self.Q * polynomial([1, 0]))
 
 
 class ExactAxes(NamedTuple):
@@ -95,8 +92,9 @@ class ExactSpectrum:
         """The eigenvalues, descending."""
         values = []
         for cluster, root in zip(self.proven.clusters, self._roots):
-            (top,), unit = whole([polynomial([1, 0]).rem(polynomial(root.f))])
-            values += root.quotients([top], [unit**-2], polynomial([1])) * len(cluster.indices)
+            values += root.quotients([[1, 0]], [Fraction(1)], polynomial([1])) * len(
+                cluster.indices
+            )
         return values
 
     def axes(self, count: int) -> ExactAxes:

@@ -46,24 +46,30 @@ class Root:
     def quotients(self, tops: Sequence[Row], squares: Sequence[Fraction], Q: Poly) -> list[Expr]:
         """Return P(λ)/√(square·Q(λ)) for the coefficients P of each top, with its own square.
 
-        All the polynomials are reduced modulo f, and Q(λ) is positive.
+        Q(λ) is positive, and P(λ) is zero only if all its coefficients are.
         """
         (bottom,), unit = whole([Q])
         if len(self.f) == 3:
             return [self._quadratic(P, s * unit, bottom) for P, s in zip(tops, squares)]
-        shared = []
-        if len(bottom) > 1:
-            shared = [Pow(self._sum(bottom), Rational(-1, 2), evaluate=False)]
+        if len(self.f) == 2:
+            unit, bottom = unit * self._in_surds(bottom)[0], [1]
         surds = {s: _root(1 / (s * unit)) for s in set(squares)}
+        if len(self.f) == 2:
+            return [Rational(self._in_surds(P)[0]) * surds[s] for P, s in zip(tops, squares)]
+        inside = self._sum(bottom)
+        shared = [] if inside.is_Number else [Pow(inside, Rational(-1, 2), evaluate=False)]
         results = []
         for P, s in zip(tops, squares):
-            content = gcd(*P)
-            factor, surd = (content * surds[s]).as_coeff_Mul()
-            top = self._sum([c // content for c in P]) if content else Integer(0)
-            if top.is_Number or top.is_Mul:
-                sign, top = top.as_coeff_Mul()
-                factor *= sign
-            results.append(_product(factor, [surd, *shared, top]))
+            content = gcd(*P) or 1
+            P = [c // content for c in P]
+            if shared and bottom == P:
+                sign, factors = 1, [Pow(inside, Rational(1, 2), evaluate=False)]
+            else:
+                top = self._sum(P)
+                sign, top = (1, top) if top.is_Add else top.as_coeff_Mul()
+                factors = [*shared, *Mul.make_args(top)]
+            factor, surd = surds[s].as_coeff_Mul()
+            results.append(_product(sign * content * factor, [surd, *factors]))
         return results
 
     def _quadratic(self, P: Row, square: Fraction, Q: Row) -> Expr:
@@ -79,14 +85,19 @@ class Root:
     @cached_property
     def _surd(self) -> tuple[Fraction, Fraction, int]:
         """The a, b and d with λ = a + b·√d, by the quadratic formula."""
+        if len(self.f) == 2:
+            return Fraction(-self.f[1], self.f[0]), Fraction(0), 1
         a, b, c = self.f
         outside, root = sympy.sqrt(b * b - 4 * a * c).as_coeff_Mul()
         step = Fraction(int(outside), 2 * abs(a))
         return Fraction(-b, 2 * a), step if self.index else -step, int(root.base)
 
     def _in_surds(self, P: Row) -> tuple[Fraction, Fraction]:
-        slope, constant = [0, *P][-2:]
-        return constant + slope * self._surd[0], slope * self._surd[1]
+        """Return p and q with P(λ) = p + q·√d, by Horner's rule."""
+        (a, b, d), p, q = self._surd, Fraction(0), Fraction(0)
+        for coefficient in P:
+            p, q = p * a + q * b * d + coefficient, p * b + q * a
+        return p, q
 
     def _sum(self, P: Row) -> Expr:
         """Return P(λ). If its terms nearly cancel, expand it about a rational close to λ instead."""
@@ -114,7 +125,8 @@ class Root:
     def _sizes(self) -> list[int]:
         """The powers of λ, highest first, as integers on a common scale."""
         top, bottom = self._approximation(ROOT_BITS)[0].as_integer_ratio()
-        return [top**k * bottom ** (len(self.f) - 2 - k) for k in range(len(self.f) - 1)][::-1]
+        count = 2 * len(self.f)
+        return [top ** (count - k) * bottom**k for k in range(count + 1)]
 
     def _approximation(self, bits: int) -> tuple[Fraction, Fraction]:
         """Return a short fraction near λ and a bound on its error, about 2^-bits of λ."""
@@ -133,7 +145,7 @@ class Root:
 def _powers_of_root(f: Row, index: int) -> list[Expr]:
     """Return 1, λ, λ², … The public constructor would factor f again for every root."""
     root = CRootOf._new(PurePoly(f, x), index)
-    return [Integer(1), root, *(Pow(root, k, evaluate=False) for k in range(2, len(f) - 1))]
+    return [Integer(1), root, *(Pow(root, k, evaluate=False) for k in range(2, 2 * len(f)))]
 
 
 def _terms(coefficients: Sequence[Rational], powers: Sequence[Expr]) -> Expr:

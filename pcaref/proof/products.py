@@ -31,7 +31,7 @@ def _exact_dot(u: Sequence[Expr], v: Sequence[Expr]) -> Expr:
             sums[K] += K.product(K.terms(a), K.terms(b))
     except UnreadableError:  # Symbols, or numbers such as π.
         return sympy.expand(dot(u, v))
-    sums = {K: K.sum(terms) for K, terms in sums.items()}
+    sums = {K: K.sum(Term(t % K.modulus, s) for t, s in terms) for K, terms in sums.items()}
     plain = sums.pop(field(None), [])
     for K in list(sums):
         if K in sums:

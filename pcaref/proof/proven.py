@@ -1,9 +1,9 @@
 """The default route: eigenvalues and eigenvectors with every digit proven.
 
-    refine.py    finds good approximations, by any means
-    enclose.py   proves intervals around them
-    rank.py      settles what digits never can: exact zeros and exact ties
-    basis.py     picks the eigenvectors, with error bounds
+    refine.py        finds good approximations, by any means
+    enclose.py       proves intervals around them
+    elimination.py   settles what digits never can: exact zeros and exact ties
+    basis.py         picks the eigenvectors, with error bounds
 
 This file goes round those four, with more bits each time, until the bounds are small enough.
 """
@@ -18,8 +18,8 @@ from pcaref.integers import Row, longest, square_root
 from pcaref.precision import GUARD_BITS
 from pcaref.proof.axes import FixedPointAxes
 from pcaref.proof.basis import Projector, basis
+from pcaref.proof.elimination import free_columns
 from pcaref.proof.enclose import Cluster, enclosures
-from pcaref.proof.rank import free_columns
 from pcaref.proof.refine import Estimate, refined
 from pcaref.scaled import Pencil
 from pcaref.solvers.geometry import leading_index, oriented

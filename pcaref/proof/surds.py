@@ -70,7 +70,7 @@ class Field:
         if e.is_Pow and e.exp.is_Rational and e.exp.q <= 2:
             base, (whole, half) = self.element(e.base), divmod(2 * e.exp.p // e.exp.q + 1, 2)
             power = base**whole if whole >= 0 else self.inverse(base) ** -whole
-            return [Term(power % self.modulus, ONE if half else base)]
+            return [Term(self._short(power), ONE if half else base)]
         raise UnreadableError
 
     def element(self, e: Expr) -> Element:
@@ -107,9 +107,14 @@ class Field:
             for b, t in right:
                 top, square = a * b, s * t
                 if not s.is_ground and s * t.LC == t * s.LC:  # √(s·t) = t·√(s/t)
-                    top, square = top % self.modulus * self.inverse(t), ONE * (s.LC / t.LC)
-                terms.append(Term(top % self.modulus, square % self.modulus))
+                    top = top % self.modulus * self.inverse(t) % self.modulus
+                    square = ONE * (s.LC / t.LC)
+                terms.append(Term(self._short(top), self._short(square)))
         return self.sum(terms)
+
+    def _short(self, element: Element) -> Element:
+        """Reduce an element if that shortens it. Modulo a long polynomial, it grows instead."""
+        return element % self.modulus if self.is_surd else element
 
     def inverse(self, element: Element) -> Element:
         """Return 1/element."""

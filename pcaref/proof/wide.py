@@ -12,9 +12,9 @@ from math import lcm
 
 from pcaref.integers import Row, dots, square_root, transposed
 from pcaref.proof.basis import Projector
+from pcaref.proof.elimination import free_columns
 from pcaref.proof.enclose import Cluster
 from pcaref.proof.proven import ProvenSpectrum
-from pcaref.proof.rank import free_columns
 from pcaref.scaled import Pencil, ScaledTable
 
 

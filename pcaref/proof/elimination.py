@@ -1,4 +1,4 @@
-"""Which columns of an integer matrix depend on the others, decided exactly.
+"""Gaussian elimination on integers: which columns depend on the others, decided exactly.
 
 No number of digits can show that an eigenvalue is exactly zero, or that two are exactly equal.
 Elimination can. It is slow in whole numbers, which grow, so it is tried modulo a prime first:
@@ -33,6 +33,26 @@ def free_columns(rows: Sequence[Row], at_least: int = 0) -> list[int]:
     if not all(_is_confirmed(j, pivots, rows) for j in range(width) if j not in pivots):
         pivots = _echelon(rows, width)
     return [j for j in range(width) if j not in pivots]
+
+
+def solve(A: Sequence[Row], targets: Sequence[Row]) -> tuple[list[Row], int] | None:
+    """Return integer vectors x and one d > 0 with A·x = d·target, or None if A is singular.
+
+    >>> solve([[2, 1], [1, 2]], [[1, 0]])
+    ([[2, -1]], 3)
+    """
+    skip, size = len(targets), len(A)
+    pivots = _echelon([[*b, *row] for b, row in zip(zip(*targets), A)], skip + size)
+    if any(skip + j not in pivots for j in range(size)):
+        return None
+    determinant = abs(pivots[skip][skip])  # By Cramer's rule, it clears every denominator.
+    solutions: list[Row] = []
+    for t in range(skip):
+        x: list[int] = []
+        for j in range(skip, skip + size):
+            x.append((determinant * pivots[j][t] - dot(pivots[j][skip:], x)) // pivots[j][j])
+        solutions.append(x)
+    return solutions, determinant
 
 
 def _echelon(rows: Sequence[Row], width: int, modulus: int = 0) -> dict[int, Row]:
