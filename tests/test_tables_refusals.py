@@ -25,6 +25,7 @@ REFUSALS = [
     ("a,b\n1,2\n3,4O\n5,6\n", "line 3, column 'b': '4O' is not a number"),
     ("a,b\n1,oops\n3,4\n", "line 2, column 'b': 'oops'"),
     ("a,b\nbad,worse\n3,4\n5,6\n", "line 2, column 'a': 'bad'"),
+    ("a,b\n1,NA\nbad,worse\n3,4\n5,6\n", "line 3, column 'a': 'bad'"),
     ("a\nbad\n3\n5\n", "line 2, column 'a': 'bad'"),
     ("1,oops\n3,4\n5,6\n", "line 1, column 2: 'oops'.*--header"),
     ("a,b\n1,2\n3\n4\n5\n", "line 1 names 2 columns"),

@@ -6,14 +6,14 @@ with it is reported.
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import filterfalse, pairwise, takewhile
 from typing import NamedTuple
 
 from pcaref.errors import InputError
 from pcaref.tables.cells import UNITS, Kind, is_number, is_numeric, kind
 from pcaref.tables.records import Record, usual_width
 
-RULE = re.compile(r"[-=:+|_ ]*(?:---|===)[-=:+|_ ]*|```\w*")
+RULE = re.compile(r"(?=.*(?:---|===))[-=:+|_ ]++|```\w*")
 UNIT = re.compile(rf"{UNITS}|\[\D+\]|\(\D+\)")
 
 
@@ -23,64 +23,93 @@ class Header(NamedTuple):
     start: int  # The line of the first row of data.
 
 
+class _Body:
+    """What the rows of numbers look like: their width, and the columns that hold the numbers."""
+
+    def __init__(self, rows: list[list[str]], width: int, spaced: bool) -> None:
+        rows = [cells for cells in rows if len(cells) == width and any(map(is_numeric, cells))]
+        rows = rows[1:] or rows  # The first may be a header of numbers.
+        counts = [sum(map(is_numeric, column)) for column in zip(*rows)]
+        self.width, self.spaced = width, spaced
+        self.measures = [j for j in range(width) if 2 * counts[j] >= len(rows)] or [*range(width)]
+        self.fills_last_column = any(cells[-1] for cells in rows)
+        # Above plain numbers, 400nm is a name. Above 410nm, it is a value.
+        is_plain = all(is_number(rows[-1][j]) for j in self.measures)
+        self.is_value = is_number if is_plain else is_numeric
+
+    def is_data(self, cells: list[str]) -> bool:
+        """Say whether a record is mostly numbers, or is a full row that starts with one."""
+        if len(cells) < self.width or is_comment(cells):
+            return False
+        measured = [cells[j] for j in self.measures]
+        if not self.spaced and all(measured) and is_number(cells[0]):
+            return sum(kind(cell) is Kind.TEXT for cell in measured) < 2
+        return 2 * sum(map(self.is_value, measured)) > len(measured)
+
+    def names_in(self, cells: list[str]) -> list[str]:
+        """Return a name for each column, or none if the record is not mostly words."""
+        if is_comment(cells) and (self.spaced or cells[0] != "#"):
+            # numpy.savetxt writes its header as a comment.
+            cells = [cells[0].lstrip("# "), *cells[1:]] if cells[0] != "#" else cells[1:]
+            cells = cells if len(cells) == self.width else []
+        elif len(cells) == self.width - 1 and self.fills_last_column:
+            cells = ["", *cells]  # R gives its row names no heading.
+        cells = cells + [""] * (self.width - len(cells))
+        kinds = [kind(cells[j]) for j in self.measures if j or cells[0]]
+        words = kinds.count(Kind.TEXT) + kinds.count(Kind.QUANTITY)
+        fits = 2 * words > len(kinds) and not any(cells[self.width :])
+        return cells[: self.width] if fits else []
+
+
 def find_header(head: list[Record], header: bool | None, spaced: bool, quoted: bool) -> Header:
     """Find the header in the first records of a file.
 
     `header` is the user's word on whether there is one. `spaced` says that cells are separated by
-    spaces, so that a title falls into cells too; `quoted`, that rows start with a quote.
+    spaces, so that a title falls into cells too; `quoted`, that rows start with a quoted name.
     """
     head = [record for record in head if not RULE.fullmatch("".join(record[1]))]
-    width = usual_width(cells for _, cells in head if not is_comment(cells))
+    rows = [cells for _, cells in head]
+    width = usual_width(filterfalse(is_comment, rows))
     if not width:
         cause = "has no numbers" if len(head) > 1 else "has no rows of numbers"
         raise InputError(f"the table {cause}" if head else "the table is empty")
-    body = [cells for _, cells in head if len(cells) == width and any(map(is_numeric, cells))]
-    body = body[1:] or body
-    measures = [j for j in range(width) if 2 * sum(is_numeric(row[j]) for row in body) >= len(body)]
-    measures = measures or list(range(width))
-    is_value = is_number if all(is_number(body[-1][j]) for j in measures) else is_numeric
+    body = _Body(rows, width, spaced)
+    at = None if header is False else _line_of_words(head, body, quoted)
+    if at is None:
+        return _header_without_words(head, body, header)
+    (line, cells), below = head[at], head[at + 1 :]
+    names = body.names_in(cells)
+    if below and _holds_units(below[0][1]):
+        below = below[1:]
+    if names == ["", *cells]:
+        _check_row_names(line, cells, below, quoted)
+    return Header(names, line, below[0][0] if below else head[-1][0] + 1)
 
-    def is_data(cells: list[str]) -> bool:
-        full = len(cells) >= width and not is_comment(cells)
-        return full and 2 * sum(is_value(cells[j]) for j in measures) > len(measures)
 
-    def names_in(cells: list[str]) -> list[str] | None:
-        if is_comment(cells) and (
-            spaced or cells[0] != "#"
-        ):  # numpy.savetxt writes its header as a comment.
-            cells = [cells[0].lstrip("# "), *cells[1:]] if cells[0] != "#" else cells[1:]
-            cells = cells if len(cells) == width else []
-        elif len(cells) == width - 1 and any(row[-1] for row in body):
-            cells = ["", *cells]
-        cells = cells + [""] * (width - len(cells))
-        words = sum(kind(cells[j]) in (Kind.TEXT, Kind.QUANTITY) for j in measures if j or cells[0])
-        named = len(measures) - (measures[0] == 0 and not cells[0])
-        return cells[:width] if 2 * words > named and not any(cells[width:]) else None
+def _line_of_words(head: list[Record], body: _Body, quoted: bool) -> int | None:
+    """Return the position of the record, above the data, that names the columns in words."""
+    above = takewhile(lambda record: not body.is_data(record[1]), head)
+    found = [i for i, (_, cells) in enumerate(above) if body.names_in(cells)]
+    if not found or (body.width == 2 and not quoted and _stands_apart(head[found[-1] :])):
+        return None
+    at = found.pop()
+    for earlier in reversed(found):  # Of two full lines of text, the second is units or bad data.
+        (line, cells), (next_line, next_cells) = head[earlier], head[at]
+        is_full = all(cells[1:]) and len(cells) >= len(next_cells) and not is_comment(cells)
+        if is_full and next_line == line + 1:
+            at = earlier
+    return at
 
-    first = next((i for i, (_, cells) in enumerate(head) if is_data(cells)), len(head))
-    found = [i for i in range(first) if names_in(head[i][1])] if header is not False else []
-    if found and width == 2 and not quoted and _stands_apart(head[found[-1] :]):
-        found = []
-    if found:
-        at = found.pop()
-        while found and head[found[-1]][0] == head[at][0] - 1 and all(head[found[-1]][1][1:]):
-            if is_comment(head[found[-1]][1]) or len(head[found[-1]][1]) < len(head[at][1]):
-                break
-            at = found.pop()  # Of two full lines of text, the second is units, or bad data.
-        (line, cells), below = head[at], head[at + 1 :]
-        names = names_in(cells) or []
-        if below and _holds_units(below[0][1]):
-            below = below[1:]
-        if len(cells) == width - 1 and names[1:] == cells:
-            _check_row_names(line, cells, below, quoted)
-        return Header(names, line, below[0][0] if below else head[-1][0] + 1)
 
+def _header_without_words(head: list[Record], body: _Body, header: bool | None) -> Header:
+    """Pass over any title. The next record is a header of numbers, or the first row of data."""
+    width = body.width
     at = next(i for i, (_, cells) in enumerate(head) if not _is_title(cells, width, header))
     (line, cells), below = head[at], head[at + 1 :]
     if header or (header is None and _numbers_are_names(line, cells, below)):
         names = ["", *cells] if len(cells) == width - 1 else cells + [""] * (width - len(cells))
         return Header(names, line, below[0][0] if below else line + 1)
-    if at and not spaced and head[at - 1][0] == line - 1:
+    if at and not body.spaced and head[at - 1][0] == line - 1:
         above = head[at - 1][1]
         if len(above) > 1 and all(above) and not is_comment(above):
             raise _mismatch(line - 1, len(above), width)
