@@ -11,7 +11,7 @@ import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from pcaref import limits
 from pcaref.errors import InputError, LimitError
@@ -26,11 +26,15 @@ _LARGEST_EXPONENT_BITS = math.ceil(limits.EXPONENT * math.log2(10))
 _LONGEST_INTEGER_BITS = 4 * (2 * limits.EXPONENT + limits.PRECISION_DIGITS)
 
 
-class Cells(NamedTuple):
+class Cells:
     """A checked table, by columns: of finite ints, floats, fractions, decimals, mpf and sympy."""
 
-    columns: list[Sequence[Number]]
-    names: Names = None
+    def __init__(self, columns: Sequence[Sequence[Number]], names: Names = None) -> None:
+        self.columns, self.names = columns, names
+        self._scaled: ScaledTable | None = None
+
+    def __iter__(self) -> Iterator[Sequence[Number]]:
+        return zip(*self.columns)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -39,8 +43,10 @@ class Cells(NamedTuple):
 
     def scaled(self) -> ScaledTable | None:
         """Return the exact table, or None if it holds symbols or other numbers that do not fit."""
-        found = [scaled_column(column, is_typed(column)) for column in self.columns]
-        return ScaledTable(*zip(*found)) if all(found) else None
+        if not self._scaled:
+            found = [scaled_column(column, is_typed(column)) for column in self.columns]
+            self._scaled = ScaledTable(*zip(*found)) if all(found) else None
+        return self._scaled
 
     def require_scaled(self) -> ScaledTable:
         """Return the exact table, or name the first column that has none."""
@@ -53,7 +59,7 @@ class Cells(NamedTuple):
         )
 
 
-def read_cells(data: Rows | Cells) -> Cells:
+def read_cells(data: Rows) -> Cells:
     """Check a whole table."""
     if isinstance(data, Cells):
         return data
@@ -88,7 +94,9 @@ def column_name(j: int, names: Names) -> str:
 def iterate_rows(data: Any) -> Iterator[Any]:
     """Yield the rows of a list, a generator, an array, a data frame or a matrix."""
     if hasattr(data, "itertuples"):
-        return iter(data.itertuples(index=False, name=None))
+        data = data.itertuples(index=False, name=None)
+    elif hasattr(data, "to_numpy"):  # Another library's frame, which may iterate by columns.
+        data = data.to_numpy()
     if hasattr(data, "toarray"):
         raise InputError("a sparse matrix cannot be used as it is; pass X.toarray()")
     rows = data.tolist() if hasattr(data, "tolist") else data
@@ -97,7 +105,7 @@ def iterate_rows(data: Any) -> Iterator[Any]:
             f"expected a table of rows, such as [[1, 2], [3, 4]], not {reprlib.repr(data)}; "
             "to read a file, use pcaref.read_table"
         )
-    return iter(rows)
+    yield from rows
 
 
 def checked(rows: list[Any], names: Names = None, start: int = 0, width: int = 0) -> Cells:

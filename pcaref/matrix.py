@@ -64,7 +64,7 @@ class _Array(tuple[Any, ...]):
         return type(self)(map(abs, self))
 
     def __rsub__(self, other: Any) -> Self:
-        return -self + other
+        return (-self).__add__(other)
 
     def __rtruediv__(self, other: Any) -> Self:
         return self._each(lambda mine, theirs: theirs / mine, other)

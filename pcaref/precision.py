@@ -138,4 +138,4 @@ def as_fraction(x: Number) -> Fraction:
     if not hasattr(x, "_mpf_"):
         return Fraction(x)
     negative, mantissa, exponent, _ = x._mpf_
-    return (-1) ** int(negative) * int(mantissa) * Fraction(2) ** int(exponent)
+    return int(-mantissa if negative else mantissa) * Fraction(2) ** int(exponent)

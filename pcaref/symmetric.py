@@ -7,9 +7,10 @@ from itertools import chain, combinations
 from math import lcm
 
 from pcaref.errors import InputError
-from pcaref.inputs import Cells, is_expression, is_typed, over_root, rational, scaled_column
+from pcaref.inputs import Cells, is_expression, is_typed, over_root, scaled_column
 from pcaref.integers import exact_root, square_root
 from pcaref.matrix import Number
+from pcaref.precision import as_fraction
 from pcaref.scaled import Pencil
 
 
@@ -24,7 +25,7 @@ def read_symmetric(cells: Cells) -> Pencil:
             f"the matrix has {rows} rows and {size} columns, but must be square; "
             "for a table of data, take its covariance first"
         )
-    entries = list(chain.from_iterable(zip(*cells.columns)))
+    entries = list(chain.from_iterable(cells))
     typed, roots = is_typed(entries), [1] * size
     if any(map(is_expression, entries)):
         entries, roots = _without_roots(entries, size, typed)
@@ -34,7 +35,7 @@ def read_symmetric(cells: Cells) -> Pencil:
     unequal = [(i, j) for i, j in combinations(range(size), 2) if A[i][j] != A[j][i]]
     if not unequal:
         return Pencil(A, squares)
-    noise = _binary_noise(entries)
+    noise = min(4096 * _binary_noise(entries, typed), Fraction(1, 10**5))  # 1e-10, for floats.
     for i, j in unequal:
         if (A[i][j] - A[j][i]) ** 2 > noise**2 * max(abs(A[i][i] * A[j][j]), A[i][j] ** 2):
             raise InputError(
@@ -84,9 +85,9 @@ def rounding_errors(cells: Cells, pencil: Pencil) -> list[list[Fraction]]:
     of places or of significant digits, whichever is coarser: 0.5 beside 0.125 stands for 0.500.
     """
     entries = list(chain.from_iterable(cells.columns))
-    noise = _binary_noise(entries)
-    deviations = [square_root(abs(variance), 8) for variance in pencil.diagonal()]
     typed = is_typed(entries)
+    noise = _binary_noise(entries, typed)
+    deviations = [square_root(abs(variance), 8) for variance in pencil.diagonal()]
     printed = {
         cell: Decimal(str(cell))
         for cell in entries
@@ -106,12 +107,12 @@ def rounding_errors(cells: Cells, pencil: Pencil) -> list[list[Fraction]]:
     ]
 
 
-def _binary_noise(entries: Sequence[Number]) -> Fraction:
+def _binary_noise(entries: Sequence[Number], typed: bool) -> Fraction:
     """Return the relative error that a computation in the entries' own precision may have left."""
     numerators = [
-        abs(rational(cell, typed=False).numerator)
+        abs(as_fraction(cell).numerator)
         for cell in entries
-        if (type(cell) is float or (hasattr(cell, "_mpf_") and not is_expression(cell))) and cell
+        if cell and (not typed if type(cell) is float else hasattr(cell, "context"))
     ]
     if not numerators:
         return Fraction(0)

@@ -5,6 +5,7 @@ of squared distances removes the first two terms, and leaves -2 times the Gram m
 The eigenvectors of G, each times √λ, are then coordinates: they are the scores of PCA.
 """
 
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
 
@@ -124,7 +125,9 @@ def _from_distances(cells: Cells, k: int, precision: Precision) -> tuple[Vector,
         G, unit = matrix_near_one(gram_matrix(cells), precision)
         found = top_eigen(G, k)
         values = [as_fraction(value) * unit for value in found.values]
-        axes = PlainSpectrum(zip(values, found.vectors), k, sum(values), precision.bits).axes(k)
+        axes = PlainSpectrum(
+            zip(values, found.vectors), k, Fraction(sum(values)), precision.bits
+        ).axes(k)
         return Vector(map(precision.round, values)), axes.components(1, precision)
     require_solvable(*cells.shape, precision)
     spectrum = spectrum_of_matrix(gram_matrix(cells), precision)

@@ -108,7 +108,7 @@ class LinearDiscriminantAnalysis(Estimator):
         totals = [[*map(sum, zip(*(rows[i] for i in members)))] for members in groups.values()]
         z, denominator = _towards_classes(rows, totals, sizes, unit)
 
-        # With mⱼ = totalⱼ/(nⱼ·unit) and pⱼ = nⱼ/n, the Gram matrix is Kⱼₖ/√(nⱼ·nₖ) times a constant.
+        # As mⱼ = totalⱼ/(nⱼ·unit) and pⱼ = nⱼ/n, the Gram matrix is a multiple of Kⱼₖ/√(nⱼ·nₖ).
         K = [[x * size for x, size in zip(row, sizes)] for row in dots(totals, z)]
         gram = Pencil(K, [size * n * unit * denominator for size in sizes])
         spectrum, priors = spectrum_of_matrix(gram, precision), [Fraction(s, n) for s in sizes]
@@ -160,8 +160,8 @@ class LinearDiscriminantAnalysis(Estimator):
         probabilities = []
         for row in zip(*products):
             exponents = Vector(row) - thresholds
-            exponents = [max(e, -1000 * denominator) for e in exponents - max(exponents)]
-            weights = Vector(p * math.exp(e / denominator) for p, e in zip(model.priors, exponents))
+            gaps = [min(gap, 1000 * denominator) for gap in max(exponents) - exponents]
+            weights = Vector(p * math.exp(-g / denominator) for p, g in zip(model.priors, gaps))
             probabilities.append(weights / weights.sum())
         return Matrix(probabilities)
 

@@ -63,7 +63,7 @@ class PCA(Estimator):
         cumulative_variance_ratio_: The running total of the shares.
         component_std_: The square roots of the eigenvalues.
         singular_values_: The length of each column of scores, before any whitening.
-        noise_variance_: The mean of the eigenvalues left out, up to the smaller of rows and columns.
+        noise_variance_: The mean of the eigenvalues left out, of min(rows, columns) in all.
         n_components_: How many components were kept.
         n_samples_: The number of rows.
         n_features_in_: The number of columns.
@@ -116,7 +116,7 @@ class PCA(Estimator):
             require_solvable(rows, columns, precision)
         names = _checked_names(feature_names, columns) or source.names
         if not isinstance(source, Moments):
-            source = source._replace(names=names)
+            source.names = names
             if rows <= columns or self.svd_solver in pca_solvers.ON_THE_ROWS:
                 return self._fit(Sample.of_rows(source, self.divisor, self.standardize), precision)
             source = Moments.of_table(source.require_scaled())
@@ -141,10 +141,23 @@ class PCA(Estimator):
         precision, cells = self._checked_options(), read_cells(C)
         require_solvable(*cells.shape, precision)
         width = cells.shape[1]
-        cells = cells._replace(names=_checked_names(feature_names, width) or cells.names)
+        cells.names = _checked_names(feature_names, width) or cells.names
         centre = None if mean is None else read_mean(mean, width).require_scaled()
         require_semidefinite(cells)
         return self._fit(Sample.of_matrix(cells, centre, self.standardize), precision)
+
+    def refit(self, **options: Any) -> "PCA":
+        """Return a new fit of the same data with other options, without reading the data again.
+
+        `standardize` and `divisor` are part of that data, and cannot be changed.
+
+        >>> PCA(1).fit([[1, 2], [3, 5], [4, 4]]).refit(n_components=2, precision=30).n_components_
+        2
+        """
+        if options.keys() & {"standardize", "divisor"}:
+            raise InputError("refit cannot change standardize or divisor; call fit with the data")
+        other = PCA(**self.get_params()).set_params(**options)
+        return other._fit(self._model_.sample, other._checked_options())
 
     def _checked_options(self) -> Precision:
         precision = Precision.named(self.precision)

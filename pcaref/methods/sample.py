@@ -124,7 +124,7 @@ def require_semidefinite(cells: Cells) -> None:
         if value < 0 and -value > abs(v) @ errors @ abs(v):
             shown = Precision.named(4).round(value)
             raise InputError(
-                f"the matrix has the eigenvalue {shown}, and a variance cannot be negative; that is "
-                "more than the rounding of its entries explains, so look for a mistyped entry "
+                f"the matrix has the eigenvalue {shown}, and a variance cannot be negative; that "
+                "is more than the rounding of its entries explains, so look for a mistyped entry "
                 "(pcaref.eigen takes any symmetric matrix)"
             )

@@ -84,7 +84,7 @@ class Algebra:
         return [tuple(map(int, factor.all_coeffs())) for factor, _ in factors]
 
     def factor_of(self, cluster: Cluster) -> tuple[int, ...]:
-        """Return the minimal polynomial of an eigenvalue: the factor with a root in its interval."""
+        """Return an eigenvalue's minimal polynomial: the factor with a root in its interval."""
         low, high = cluster.centre - cluster.radius, cluster.centre + cluster.radius
         return next(f for f in self.factors if sign_at(f, low) * sign_at(f, high) <= 0)
 

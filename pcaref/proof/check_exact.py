@@ -12,7 +12,7 @@ from sympy import QQ, Expr, Poly, Pow, Symbol, sympify
 
 from pcaref.matrix import Matrix, Number, dot
 from pcaref.proof.certificate import Certificate, Check, characteristic_polynomial, failing
-from pcaref.proof.surds import ONE, Element, Field, UnreadableError, field, field_of, g
+from pcaref.proof.surds import ONE, POLYNOMIALS, Element, Field, UnreadableError, field, field_of, g
 from pcaref.scaled import Pencil
 
 
@@ -30,7 +30,7 @@ class _Pair(NamedTuple):
 
 def check_exact(pencil: Pencil, values: Sequence[Expr], vectors: Matrix) -> Certificate:
     """Return the certificate that these are the largest eigenvalues and their unit eigenvectors."""
-    A, B = pencil
+    B = pencil.squares
     chi = Poly(characteristic_polynomial(pencil), Symbol("x"))
     intervals = chi.intervals(fast=True)[::-1]
     true_places = [at for at, (_, repeats) in enumerate(intervals) for _ in range(repeats)]
@@ -40,24 +40,15 @@ def check_exact(pencil: Pencil, values: Sequence[Expr], vectors: Matrix) -> Cert
     ]
     pairs = [number and _read_vector(*number, v, B) for number, v in zip(numbers, vectors)]
 
-    solves, units, spreads = [], [], []
-    for p in pairs:
-        if not p:
-            solves, units, spreads = [*solves, False], [*units, False], [*spreads, False]
-            continue
-        Ay, By = [dot(p.y, row) for row in A], [entry * b for entry, b in zip(p.y, B)]
-        residual = [(a - p.value * b) % p.K.modulus for a, b in zip(Ay, By)]
-        excess = dot(p.y, By) - p.R
-        solves.append(not all(map(p.is_zero, p.y)) and not any(residual))
-        units.append(p.is_zero(excess))
-        spreads.append(p.is_zero(dot(p.y, residual) + p.value * excess))  # yᵀAy - λ·R
+    verdicts = [_identities(pair, pencil) if pair else (False, False, False) for pair in pairs]
+    solves, units, spreads = zip(*verdicts)
 
     def orthogonal(i: int, j: int) -> bool:
         p, q = pairs[i], pairs[j]
         if p and q and p.K is q.K and (places[i] == places[j] or not (solves[i] and solves[j])):
             return p.is_zero(sum(a * b * square for a, b, square in zip(p.y, q.y, B)))
         # λᵢ·(vᵢ·vⱼ) = vᵢᵀCvⱼ = λⱼ·(vᵢ·vⱼ), so eigenvectors of different eigenvalues are orthogonal.
-        return solves[i] and solves[j] and places[i] != places[j]
+        return bool(solves[i] and solves[j]) and places[i] != places[j]
 
     def in_order(i: int) -> bool:
         before, here = places[max(0, i - 1)], places[i]
@@ -81,6 +72,19 @@ def check_exact(pencil: Pencil, values: Sequence[Expr], vectors: Matrix) -> Cert
         Check("score variance", "the scores on v have variance vᵀCv = λ", failing(spreads)),
     ]
     return Certificate("by polynomial identities and disjoint rational intervals", checks)
+
+
+def _identities(p: _Pair, pencil: Pencil) -> tuple[bool, bool, bool]:
+    """Return whether A·y = λ·B·y, whether yᵀBy = R, and whether yᵀAy = λ·R."""
+    Ay = [dot(p.y, row) for row in pencil.integers]
+    By = [entry * b for entry, b in zip(p.y, pencil.squares)]
+    residual = [(a - p.value * b) % p.K.modulus for a, b in zip(Ay, By)]
+    excess = dot(p.y, By) - p.R
+    return (
+        any(p.y) and not any(residual),
+        p.is_zero(excess),
+        p.is_zero(dot(p.y, residual) + p.value * excess),
+    )
 
 
 def _read_value(value: Number) -> tuple[Field, Element] | None:
@@ -111,7 +115,7 @@ def _read_vector(K: Field, value: Element, v: Sequence[Number], B: Sequence[int]
 
 def _place(K: Field, value: Element, chi: Poly, intervals: list[tuple[Expr, Expr]]) -> int | None:
     """Return which of χ's isolating intervals holds the value, if the value is a root of χ."""
-    if value.degree() > 1 or ONE.ring(chi.rep.to_list()).compose(g, value) % K.modulus:
+    if value.degree() > 1 or POLYNOMIALS.from_list(chi.rep.to_list()).compose(g, value) % K.modulus:
         return None
     slope, constant = value.coeff(g), value.coeff(1)
     ends = [(QQ.convert(low), QQ.convert(high)) for low, high in intervals]

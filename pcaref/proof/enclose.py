@@ -37,7 +37,7 @@ class Cluster(NamedTuple):
 def enclosures(
     N: Sequence[Row], unit: Fraction, bits: int, estimate: Estimate
 ) -> list[Cluster] | None:
-    """Return proven clusters of any M with ‖M - N·unit‖₂ ≤ 2^-bits·‖N·unit‖_F, if there is a proof."""
+    """Return the clusters of any M with ‖M - N·unit‖₂ ≤ 2^-bits·‖N·unit‖_F, if they are proven."""
     values, vectors, residuals, scale, _ = estimate
     one, groups = 1 << scale, estimate.clusters()
     centres = [values[group[0]] for group in groups]

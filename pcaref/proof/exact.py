@@ -56,7 +56,7 @@ class ExactAxes(NamedTuple):
         return Matrix(axis.numbers(axis.y, squares, power) for axis in self.axes)
 
     def coordinates(self, table: ScaledTable, power: int, precision: Precision) -> Matrix:
-        # (x/√s)·√B = x·B/√(s·B). These share one root, unless the table's roots are not the model's.
+        # (x/√s)·√B = x·B/√(s·B). These share one root, unless the table has roots of its own.
         levelled = exact_multipliers([s * b for s, b in zip(table.squares, self.B)])
         if not levelled:
             from pcaref.proof.products import exact_dots
@@ -106,7 +106,7 @@ class ExactSpectrum:
             first, wanted = cluster.indices.start, count - cluster.indices.start
             if wanted <= 0:
                 break
-            # A single eigenvector can come from any column. That of its largest entry cancels least.
+            # A lone eigenvector can come from any column. That of its largest entry cancels least.
             lone = [[int(i == pivots[first]) for i in range(self.proven.size)]]
             space = self.proven.algebra.eigenspace(cluster, None if cluster.indices[1:] else lone)
             for (k, y, Q), guide in zip(islice(space, wanted), guides.vectors[first:]):

@@ -100,7 +100,7 @@ class Root:
         return p, q
 
     def _sum(self, P: Row) -> Expr:
-        """Return P(λ). If its terms nearly cancel, expand it about a rational close to λ instead."""
+        """Return P(λ). If its terms nearly cancel, expand it about a rational close to λ."""
         if not any(P[:-1]):
             return Integer(P[-1])
         sizes = self._sizes[-len(P) :]
@@ -165,7 +165,7 @@ def _root(square: Fraction) -> Expr:
 def _nested_root(a: Fraction, b: Fraction, d: int) -> Expr:
     """Return √(a + b·√d).
 
-    If a² - b²d is a square n², then (a + n + b·√d)² = 2(a + n)·(a + b·√d), and the root comes apart.
+    If a² - b²d is a square n², then (a + n + b·√d)² = 2(a + n)·(a + b·√d), and the root goes.
     """
     common = lcm(a.denominator, b.denominator)
     p, q = int(a * common), int(b * common)

@@ -15,6 +15,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from pcaref.integers import Row, longest, square_root
+from pcaref.matrix import dot
 from pcaref.precision import GUARD_BITS
 from pcaref.proof.axes import FixedPointAxes
 from pcaref.proof.basis import Projector, basis
@@ -133,8 +134,7 @@ class ProvenSpectrum:
         weights = [(i < count) - share for i in range(self.positive)]
         while True:
             radii = [cluster.radius for cluster in self.clusters for _ in cluster.indices]
-            excess = sum(weight * value for weight, value in zip(weights, self.values))
-            doubt = sum(radii[: len(weights)])
+            excess, doubt = Fraction(dot(weights, self.values)), sum(radii[: len(weights)])
             if abs(excess) > doubt or not doubt:
                 return excess > 0
             if self.algebra.is_zero_sum(weights, self.clusters):

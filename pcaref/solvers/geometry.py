@@ -60,7 +60,8 @@ def rotated(
 
 def normalized(v: Sequence[Number]) -> Vector:
     """Return the unit vector v/‖v‖."""
-    return Vector(v) / norm(v)
+    length = norm(v)
+    return Vector([entry / length for entry in v])
 
 
 def without(v: Sequence[Number], basis: Sequence[Sequence[Number]]) -> Vector:
@@ -76,6 +77,6 @@ def without(v: Sequence[Number], basis: Sequence[Sequence[Number]]) -> Vector:
 
 
 def new_direction(basis: Sequence[Sequence[Number]], size: int, like: Number) -> Vector:
-    """Return a unit vector at right angles to the basis, from the axis that the basis misses most."""
+    """Return a unit vector at right angles to the basis, from the axis that it misses most."""
     axis = min(range(size), key=lambda i: sum(u[i] ** 2 for u in basis))
     return normalized(without([one(like) * int(i == axis) for i in range(size)], basis))
