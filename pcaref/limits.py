@@ -29,6 +29,15 @@ EXACT_TEXT = 100_000_000
 PLOTTED_ROWS = 20_000
 """Rows that `pcaref fit --plot` draws. Of a longer table, it draws about this many at random."""
 
+EMBEDDED_POINTS = 2_000
+"""Rows for `MDS`, `Isomap` and `TSNE`, which hold a number for every pair."""
+
+COMPARED_POINTS = 10_000
+"""Rows for `stress` and `trustworthiness`, which visit every pair."""
+
+PROJECTION_CELLS = 50_000_000
+"""Entries in the matrix of a `GaussianRandomProjection`."""
+
 PRECISION_DIGITS = 10_000
 """Digits that `precision=` may ask for."""
 
