@@ -1,0 +1,131 @@
+"""What `MDS`, `Isomap` and `TSNE` share: each draws a map of some points from their distances.
+
+D  the distances between the points, in a unit that keeps them near 1
+Y  the map, one point a row
+"""
+
+import math
+import sys
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import repeat, zip_longest
+from operator import mul, sub
+from random import Random
+from typing import Any, Self, TypeAlias
+
+from pcaref import limits
+from pcaref.errors import InputError
+from pcaref.inputs import Cells, read_cells
+from pcaref.matrix import Matrix, Number, Rows, dot
+from pcaref.methods.base import Estimator
+from pcaref.methods.classical_mds import ClassicalMDS
+from pcaref.methods.neighbors import distance_rows
+from pcaref.progress import progress
+
+Pairs: TypeAlias = Sequence[Sequence[Number]]
+"""A number for each pair of points, held once: row i has those for the points j < i."""
+
+
+class Embedding(Estimator):
+    """An estimator whose result is a map of the rows that it was fitted to."""
+
+    metric: Any
+    embedding_: Matrix
+
+    def fit(self, X: Rows, y: Any = None) -> Self:
+        """Find the map. `y` is ignored."""
+        raise NotImplementedError
+
+    def fit_transform(self, X: Rows, y: Any = None) -> Matrix:
+        """Find the map, and return it."""
+        return self.fit(X).embedding_
+
+    def get_feature_names_out(self, input_features: Any = None) -> list[str]:
+        """Return names for the coordinates, as scikit-learn's pipelines expect."""
+        return [f"{type(self).__name__.lower()}{i}" for i in range(self.embedding_.shape[1])]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self.metric == "precomputed"
+        return tags
+
+
+def read_points(X: Rows, k: int) -> Cells:
+    """Check a table that is to be mapped to k dimensions."""
+    cells = read_cells(X)
+    count = cells.shape[0]
+    if count == 1:
+        raise InputError("there is only 1 row (1 sample), and a map needs at least 2 rows")
+    if count < k:
+        raise InputError(f"cannot make {k} components: {count} rows give at most {count}")
+    require_few_points(count)
+    return cells
+
+
+def require_few_points(count: int) -> None:
+    """Refuse more points than a number for every pair leaves time and room for."""
+    limits.require(count, limits.EMBEDDED_POINTS, "rows to map", "use a sample of them")
+
+
+def distance_matrix(cells: Cells, metric: str) -> tuple[Matrix, Fraction]:
+    """Return D and its unit."""
+    rows, unit = distance_rows(cells, metric)
+    return Matrix(progress(rows, "Distances", cells.shape[0])), unit
+
+
+def principal_coordinates(D: Matrix, k: int) -> Matrix:
+    """Return the map of classical MDS. A coordinate that is only the rounding of D becomes 0."""
+    Y = ClassicalMDS(k, metric="precomputed").fit_transform(D)
+    sizes = [dot(column, column) for column in Y.T]
+    noise = len(D) * sys.float_info.epsilon * sizes[0]
+    return Y * [size > noise for size in sizes] + 0.0
+
+
+def random_map(count: int, k: int, generator: Random) -> Matrix:
+    """Return `count` points with k standard normal coordinates."""
+    return Matrix([generator.gauss(0, 1) for _ in range(k)] for _ in range(count))
+
+
+def read_start(start: Rows, count: int) -> Cells:
+    """Check a first map that a user gave."""
+    cells = read_cells(start)
+    if cells.shape[0] != count:
+        raise InputError(f"init has {cells.shape[0]} rows, but there are {count} points")
+    return cells
+
+
+def untangled(Y: Matrix, D: Matrix, generator: Random) -> Matrix:
+    """Shake a first map a little, if it has put two different points in one place.
+
+    On symmetric data, such as a grid, the two would feel the same forces and never come apart.
+    """
+    size = max(map(max, abs(Y))) or 1.0
+    pairs = (pair for rows in zip(map_distances(Y), D) for pair in zip(*rows))
+    if all(on_map >= 1e-9 * size * apart for on_map, apart in pairs):
+        return Y
+    return Y + random_map(*Y.shape, generator) * (1e-2 * size)
+
+
+def map_distances(Y: Matrix) -> Pairs:
+    """Return ‖yᵢ - yⱼ‖ for each pair."""
+    points = list(map(tuple, Y))
+    return [list(map(math.dist, repeat(point, i), points)) for i, point in enumerate(points)]
+
+
+def net_forces(stiffness: Pairs, Y: Matrix) -> Matrix:
+    """Return Σⱼ sᵢⱼ·(yᵢ - yⱼ) for each point: the push on it, if each pair is joined by a spring.
+
+    A spring pushes its two ends equally and oppositely, so each term is computed only once.
+
+    >>> net_forces([[], [1], [0, 2]], Matrix([[0], [1], [3]]))
+    Matrix([[-1],
+            [-3],
+            [4]])
+    """
+
+    def along(axis: Sequence[Number]) -> Iterable[Number]:
+        terms = [list(map(mul, s, map(sub, repeat(y), axis))) for s, y in zip(stiffness, axis)]
+        reactions = [*map(sum, zip_longest(*terms, fillvalue=0)), 0]
+        return map(sub, map(sum, terms), reactions)
+
+    return Matrix(zip(*map(along, Y.T)))

@@ -1,0 +1,269 @@
+"""`IncrementalPCA`: PCA a batch at a time, remembering only k components in between.
+
+The rows σ·v, one for each component, have the same scatter matrix as the n rows seen so far, but
+for the components that were left out. So they can stand in for those rows. For a batch of m more,
+stack three things, and keep the top k singular values and vectors of the stack:
+
+    σ·v                           the old rows, around the old mean μ
+    x - μ′                        each new row, around the batch's own mean μ′
+    √(n·m/(n + m))·(μ′ - μ)       the scatter that comes from the two means being apart
+
+What is left out is lost for good, so the result depends on the batches and on their order.
+`Moments` streams with no loss, and needs room for a covariance matrix. (The method of Ross, Lim,
+Lin and Yang.)
+"""
+
+import sys
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import chain, islice
+from typing import Any, NamedTuple, Self
+
+from pcaref import limits
+from pcaref.errors import InputError
+from pcaref.inputs import (
+    Cells,
+    Names,
+    checked,
+    column_names,
+    is_typed,
+    iterate_rows,
+    read_cells,
+    read_scaled,
+    scaled_column,
+)
+from pcaref.matrix import Matrix, Rows, Vector, dot
+from pcaref.methods.base import Estimator, true_or_false, whole_number
+from pcaref.precision import Floats, Precision
+from pcaref.progress import progress
+from pcaref.proof.axes import FixedPointAxes
+from pcaref.proof.routes import spectrum_of_table
+from pcaref.scaled import ScaledTable
+from pcaref.steps import reconstruct
+
+_FLOATS = Floats()
+_UNROUNDED = Precision(64)
+
+
+class _Memory(NamedTuple):
+    """All that is kept of the rows so far. Only `axes` and `dropped` are rounded."""
+
+    rows: int
+    totals: ScaledTable  # Σ x
+    scatter: Vector  # Σ (x - μ)², for each column
+    typed: list[bool]  # Whether each column's floats have all looked typed
+    axes: FixedPointAxes  # The top eigenpairs of the scatter matrix: σ² and v
+    dropped: Sequence[Fraction]  # The σ² that the last batch left out
+
+    @property
+    def mean(self) -> ScaledTable:
+        return self.totals.over_roots([self.rows**2] * len(self.scatter))
+
+
+class IncrementalPCA(Estimator):
+    """PCA in memory that does not grow with the rows. With every component kept, it equals `PCA`.
+
+    >>> pca = IncrementalPCA(n_components=1)
+    >>> for batch in [[0, 0], [3, 4]], [[6, 8], [9, 12], [12, 16]]:
+    ...     _ = pca.partial_fit(batch)
+    >>> pca.components_, round(pca.explained_variance_[0], 9)
+    (Matrix([[0.6, 0.8]]), 62.5)
+
+    Args:
+        n_components: How many components to keep. With None, as many as the first batch allows.
+        whiten: Divide the scores by their standard deviations. One with no variance stays 0.
+        copy: Ignored: the input is never changed.
+        batch_size: The rows in each batch of `fit`. With None, five for each column.
+
+    Attributes:
+        mean_: The mean of each column.
+        var_: The variance of each column, with the divisor n.
+        components_: The principal directions, one unit vector a row.
+        explained_variance_: The variance along each component, with the divisor n - 1.
+        explained_variance_ratio_: Each one's share of the variance of all the rows seen.
+        singular_values_: The square roots of the scatter along each component.
+        noise_variance_: The mean of the eigenvalues that the last batch left out.
+        n_components_: How many components are kept.
+        n_samples_seen_: The number of rows so far.
+        batch_size_: The batch size that `fit` used.
+    """
+
+    mean_: Vector
+    var_: Vector
+    components_: Matrix
+    explained_variance_: Vector
+    explained_variance_ratio_: Vector
+    singular_values_: Vector
+    noise_variance_: float
+    n_components_: int
+    n_samples_seen_: int
+    batch_size_: int
+    _memory_: _Memory
+    _whiten_: bool
+
+    def __init__(
+        self,
+        n_components: int | None = None,
+        *,
+        whiten: bool = False,
+        copy: bool = True,
+        batch_size: int | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.whiten = whiten
+        self.copy = copy
+        self.batch_size = batch_size
+
+    def fit(self, X: Rows, y: Any = None) -> Self:
+        """Start afresh, and take the rows in batches. They may come from a generator."""
+        names, rows = column_names(X), _streamed(X)
+        first = list(islice(rows, 2))
+        count, width = read_cells(first).shape
+        if count == 1:
+            raise InputError("there is only 1 row (1 sample), and PCA needs at least 2 rows")
+        size = 5 * width if self.batch_size is None else whole_number("batch_size", self.batch_size)
+        memory = None
+        for batch in progress(_batches(chain(first, rows), size, self._wanted()), "Batches"):
+            cells = checked(batch, names, memory.rows if memory else 0, width)
+            memory = _updated(memory, cells, self._count_for(memory, cells))
+        assert memory
+        return self._remember(memory, names, batch_size_=size)
+
+    def partial_fit(self, X: Rows, y: Any = None, check_input: bool = True) -> Self:
+        """Take one more batch of rows. It is always checked, and one that fails changes nothing."""
+        memory = getattr(self, "_memory_", None)
+        cells = self._read_like_fit(X) if memory else read_cells(X)
+        names = getattr(self, "feature_names_in_", cells.names)
+        earlier = {"batch_size_": self.batch_size_} if hasattr(self, "batch_size_") else {}
+        memory = _updated(memory, cells, self._count_for(memory, cells))
+        return self._remember(memory, names, **earlier)
+
+    def _wanted(self) -> int:
+        """Check the options, and return `n_components`, or 0 for None."""
+        true_or_false("whiten", self.whiten)
+        return 0 if self.n_components is None else whole_number("n_components", self.n_components)
+
+    def _count_for(self, memory: _Memory | None, batch: Cells) -> int:
+        rows, width = batch.shape
+        most = len(memory.axes.values) if memory else min(rows, width)
+        count = self._wanted() or most
+        if memory and count != most:
+            raise InputError(f"n_components was {most} and is now {count}; call fit to start again")
+        if count > most:
+            limit = f"{width} columns give" if most == width else f"a first batch of {rows} gives"
+            raise InputError(f"cannot keep {count} components: {limit} at most {most}")
+        stacked = rows + (count + 1 if memory else 0)
+        cure = "use a smaller batch_size, and fewer components"
+        limits.require(min(stacked, width), limits.SOLVER_SIZE, "rows and columns in a batch", cure)
+        return count
+
+    def _remember(self, memory: _Memory, names: Names, **results: int) -> Self:
+        n, values, total = memory.rows, memory.axes.values, sum(memory.scatter)
+        divisor, left_out = Fraction(max(1, n - 1)), max(1, len(memory.dropped))
+        self._set_fitted(
+            len(memory.scatter),
+            names,
+            {"batch_size_": "only fit makes batches"},
+            _memory_=memory,
+            _whiten_=bool(self.whiten),
+            mean_=memory.mean.rounded(_FLOATS)[0],
+            var_=Vector(_FLOATS.round(x / n) for x in memory.scatter),
+            components_=memory.axes.components(0, _FLOATS),
+            explained_variance_=Vector(_FLOATS.round(x / divisor) for x in values),
+            explained_variance_ratio_=Vector(min(1.0, float(x and x / total)) for x in values),
+            singular_values_=memory.axes.roots(1, _FLOATS),
+            noise_variance_=_FLOATS.round(sum(memory.dropped) / divisor / left_out),
+            n_components_=len(values),
+            n_samples_seen_=n,
+            **results,
+        )
+        return self
+
+    def transform(self, X: Rows) -> Matrix:
+        """Return the scores of some rows: their coordinates along the components."""
+        centered = self._read_like_fit(X).require_scaled().minus(self._memory_.mean)
+        return self._axes().coordinates(centered, -1 if self._whiten_ else 0, _FLOATS)
+
+    def fit_transform(self, X: Rows, y: Any = None) -> Matrix:
+        """Find the components of some rows, and return their scores."""
+        rows = list(X) if isinstance(X, Iterator) else X
+        return self.fit(rows).transform(rows)
+
+    def inverse_transform(self, scores: Rows) -> Matrix:
+        """Return the points that some scores stand for."""
+        directions = self._axes().components(1 if self._whiten_ else 0, _UNROUNDED)
+        return reconstruct(scores, directions, self._memory_.mean.rounded(_UNROUNDED)[0])
+
+    def get_feature_names_out(self, input_features: Any = None) -> list[str]:
+        """Return names for the columns of scores, as scikit-learn's pipelines expect."""
+        return [f"incrementalpca{i}" for i in range(self.n_components_)]
+
+    def _axes(self) -> FixedPointAxes:
+        """Return the components with their variances, in place of their scatter."""
+        axes, divisor = self._memory_.axes, max(1, self.n_samples_seen_ - 1)
+        return axes._replace(values=[value / divisor for value in axes.values])
+
+
+def _updated(old: _Memory | None, cells: Cells, k: int) -> _Memory:
+    """Return the memory after one more batch."""
+    (m, width), n = cells.shape, old.rows if old else 0
+    typed = [is_typed(x) and (not old or old.typed[j]) for j, x in enumerate(cells.columns)]
+    columns = list(map(scaled_column, cells.columns, typed))
+    batch = ScaledTable(*zip(*columns)) if all(columns) else cells.require_scaled()
+    totals = ScaledTable([[sum(column)] for column in batch.columns], batch.squares)
+    parts = [batch.minus(batch.mean())]
+    if old:
+        parts.append(batch.mean().minus(old.mean).over_roots([Fraction(n + m, n * m)] * width))
+        totals = totals.minus(old.totals._replace(columns=-Matrix(old.totals.columns)))
+    scatter = old.scatter if old else Vector([0] * width)
+    for part in parts:
+        scatter += part.sums_of_squares()
+    stand_ins = old.axes.components(1, _UNROUNDED) if old else Matrix()
+    return _Memory(n + m, totals, scatter, typed, *_top_axes(stand_ins, parts, scatter, k))
+
+
+def _top_axes(
+    stand_ins: Matrix, parts: list[ScaledTable], scatter: Vector, k: int
+) -> tuple[FixedPointAxes, Sequence[Fraction]]:
+    """Return the top k of the stack's σ² and v, and the other σ².
+
+    The stack is rounded to floats, which keeps the numbers short. Each column is rounded in a
+    unit near its own length, so none overflows or vanishes. A σ that is no larger than this
+    rounding could have made it is 0.
+    """
+    exponents = ((x.numerator.bit_length() - x.denominator.bit_length()) // 2 for x in scatter)
+    units = Vector(Fraction(2) ** exponent for exponent in exponents)
+    rows = [[*map(float, row / units)] for row in stand_ins]
+    for part in parts:
+        rows += part.over_roots(units**2).rounded(_FLOATS).tolist()
+    stack = read_scaled(rows).over_roots(units**-2)
+    spectrum = spectrum_of_table(stack, _FLOATS)
+    axes = spectrum.axes(k)
+    assert isinstance(axes, FixedPointAxes)
+    errors = units * [Fraction(4 * sys.float_info.epsilon) * bool(x) for x in scatter]
+    noise = [dot(errors, map(abs, v)) / 2**axes.scale for v in axes.vectors]
+    values = [x if x > error**2 else Fraction(0) for x, error in zip(axes.values, noise)]
+    return axes._replace(values=values), spectrum.values[k : min(stack.shape)]
+
+
+def _streamed(X: Any) -> Iterator[Any]:
+    """Yield the rows. An array, which may be mapped from a file, is converted a slice at a time."""
+    if hasattr(X, "strides") and len(X.shape) == 2:
+        return chain.from_iterable(X[i : i + 256].tolist() for i in range(0, len(X), 256))
+    return iterate_rows(X)
+
+
+def _batches(rows: Iterator[Any], size: int, least: int) -> Iterator[list[Any]]:
+    """Yield `size` rows at a time. Fewer than `least` at the end join the batch before them.
+
+    >>> list(_batches(iter(range(7)), 3, least=2))
+    [[0, 1, 2], [3, 4, 5, 6]]
+    """
+    held: list[Any] = []
+    for row in rows:
+        held.append(row)
+        if len(held) == size + least:
+            yield held[:size]
+            del held[:size]
+    if held:
+        yield held
