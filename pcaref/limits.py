@@ -80,6 +80,15 @@ GENERATED_CELLS = 10_000_000
 REPLY_BYTES = 16_000_000
 """Bytes in one reply of a program that `conform` tests."""
 
+LESSON_DIGITS = 100
+"""Digits that a worked solution shows of each number."""
+
+LESSON_SOLVER_COLUMNS = 50
+"""Columns for which a worked solution follows a solver step by step."""
+
+LESSON_SVD_CELLS = 100_000
+"""Numbers in a table for which a worked solution follows the SVD."""
+
 
 def require(size: int, limit: int, what: str, cure: str) -> None:
     """Refuse a `size` that is past its `limit`. `what` names the things counted."""
