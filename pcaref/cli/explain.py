@@ -1,0 +1,41 @@
+"""`pcaref explain`: write the worked solution for a table, or for a given matrix."""
+
+import argparse
+import os
+
+from pcaref.cli import options
+from pcaref.cli.grid import screen_width
+from pcaref.errors import PcarefError
+from pcaref.lessons import explain
+from pcaref.tables import check_output, whole_file
+
+FORMATS = {".md": "markdown", ".tex": "latex"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_model_options(parser, precision="exact")
+    add = parser.add_argument_group("the solution").add_argument
+    add("--covariance", action="store_true", help="DATA is a covariance or correlation matrix")
+    add(
+        "--format",
+        choices=["text", *FORMATS.values()],
+        help="latex is a whole document (default: text, or what the name of --output implies)",
+    )
+    add("-o", "--output", metavar="FILE", default="-", help="write to a file, not to the screen")
+    options.add_table_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    check_output(arguments.output, arguments.data)
+    data = {"covariance" if arguments.covariance else "rows": options.table_from(arguments)}
+    try:
+        solution = explain(**data | options.model_options(arguments))
+    except PcarefError as error:
+        raise type(error)(options.in_flags(str(error))) from None
+    chosen = arguments.format or FORMATS.get(os.path.splitext(arguments.output)[1].lower(), "text")
+    if chosen == "text" and arguments.output == "-":
+        print(solution.text(min(screen_width(), 100)))
+        return 0
+    with whole_file(arguments.output, arguments.data) as file:  # A document is always in UTF-8.
+        file.write(f"{getattr(solution, chosen)()}\n".encode())
+    return 0

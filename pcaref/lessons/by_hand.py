@@ -1,0 +1,204 @@
+"""Step 5 for two or three columns, as it is done on paper: a determinant, its roots, elimination."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from math import lcm
+
+from pcaref.lessons.document import Array, Blocks, Paragraph
+from pcaref.lessons.notation import (
+    alike,
+    both,
+    combination,
+    equation,
+    factor,
+    frac,
+    grid,
+    inline,
+    listed,
+    plus,
+    sqrt,
+    sub,
+    times,
+    vector,
+)
+from pcaref.lessons.problem import Problem, dot
+from pcaref.lessons.values import Value
+
+Square = Sequence[Sequence[Value]]
+UNKNOWNS, DETERMINANT = "abc", "det(C − λI)"
+
+
+def by_hand(problem: Problem) -> Blocks:
+    span = range(problem.p)
+    C = [[problem.C[a, b] for b in span] for a in span]
+    roots = [problem.negative(m) or value for m, value in enumerate(problem.values)]
+    roots += [problem.rational(0)] * (problem.p - len(roots))
+    yield Paragraph(
+        "The equation $(C − λI)v = 0$ has a solution other than $v = 0$ only if the determinant "
+        "is 0."
+    )
+    yield from (_quadratic if problem.p == 2 else _cubic)(problem, C, roots)
+    for m, root in enumerate(roots):
+        yield equation(sub("λ", m), root)
+    for m in range(problem.most):
+        tie = next((tie for tie in problem.fit.ties_ if m in tie), (m,))
+        if m == tie[0]:
+            M = [[C[a][b] - roots[m] * int(a == b) for b in span] for a in span]
+            yield from _eigenspace(problem, M, roots[m], tie)
+
+
+# The eigenvalues
+
+
+def _determinant(C: Square) -> Array:
+    span = range(len(C))
+    cells = grid(span, span, alike(entry for row in C for entry in row))
+    for j in span:
+        cells[j][j] += " − λ"
+    return Array(cells, is_determinant=True)
+
+
+def _quadratic(problem: Problem, C: Square, roots: list[Value]) -> Blocks:
+    (a, b), (_, d) = C
+    trace, det = a + d, a * d - b * b
+    A, B, D = alike([a, b, d])
+    polynomial = combination([problem.rational(1), -trace, det], ["λ²", "λ", ""])
+    yield equation(DETERMINANT, _determinant(C), f"({A} − λ)({D} − λ) − {factor(B)}²", polynomial)
+    if all(root.is_rational and root.closed for root in roots):
+        yield Paragraph(f"This factors as ${_factors(roots)}$, so its roots are:")
+    else:
+        yield from _formula("Solve it by the quadratic formula:", trace, det, roots)
+
+
+def _formula(words: str, total: Value, product: Value, roots: Sequence[Value]) -> Blocks:
+    """Solve λ² - total·λ + product = 0."""
+    gap = roots[0] - roots[1]
+    discriminant = gap * gap if total.exact is None else total * total - product * 4
+    t, q, inside = alike([total, product, discriminant])
+    yield Paragraph(words)
+    working = frac(f"{t} ± {sqrt(f'{factor(t)}² − {times(4, q)}')}", 2)
+    yield equation("λ", working, frac(f"{t} ± {sqrt(inside)}", 2))
+
+
+def _cubic(problem: Problem, C: Square, roots: list[Value]) -> Blocks:
+    diagonal = [C[j][j] for j in range(3)]
+    minors = [C[a][a] * C[b][b] - C[a][b] * C[a][b] for a, b in combinations(range(3), 2)]
+    cofactors = _cross(C[1], C[2])
+    one = problem.rational(1)
+    t, m, d = dot(diagonal, [one] * 3), dot(minors, [one] * 3), dot(C[0], cofactors)
+    yield equation(DETERMINANT, _determinant(C), "−λ³ + tλ² − mλ + d")
+    yield Paragraph(
+        "Here $t$ is the sum of the diagonal, $m$ is the sum of the three $2 × 2$ determinants "
+        "$cⱼⱼcₖₖ − cⱼₖ²$, and $d$ is the determinant of $C$, expanded along its first row."
+    )
+    yield equation("t", plus(alike(diagonal)), t)
+    yield equation("m", plus(alike(minors)), m)
+    cells = alike([*C[0], *cofactors])
+    yield equation("d", plus(map(times, cells[:3], cells[3:])), d)
+    cubic = combination([one, -t, m, -d], ["λ³", "λ²", "λ", ""])
+    simple = [root for root in roots if root.is_rational and root.closed]
+    if len(simple) == 3:
+        yield Paragraph(
+            f"So ${cubic} = 0$. This factors as ${_factors(roots)}$, and its roots are:"
+        )
+    elif simple:
+        others = [root for root in roots if root is not simple[-1]]
+        total = t - simple[-1]
+        product = m - simple[-1] * total
+        rest = combination([one, -total, product], ["λ²", "λ", ""])
+        yield Paragraph(
+            f"So ${cubic} = 0$. One root is ${simple[-1]}$; dividing it out leaves a quadratic."
+        )
+        yield equation(cubic, f"{_factors(simple[-1:])}({rest})")
+        yield from _formula("The quadratic formula gives the other two:", total, product, others)
+    else:
+        why = "No fraction is a root, so the cubic does not factor. " * (
+            problem.is_exact and not any(map(problem.has_closed_form, range(3)))
+        )
+        yield Paragraph(
+            f"So ${cubic} = 0$. {why}Its roots are found numerically, where it changes sign:"
+        )
+
+
+def _factors(roots: Sequence[Value]) -> str:
+    """Return the polynomial with these roots, in factors."""
+    texts = [f"(λ − {root})" if root else "λ" for root in sorted(roots, key=bool)]
+    powers = {text: ["", "", "²", "³"][texts.count(text)] for text in texts}
+    return "".join(text + power for text, power in powers.items())
+
+
+# The eigenvectors
+
+
+def _eigenspace(problem: Problem, M: Square, root: Value, tie: Sequence[int]) -> Blocks:
+    """Solve M·w = 0, for M = C - λI and the components in `tie`, which share that λ."""
+    p, first = problem.p, tie[0]
+    span, unknowns = range(p), UNKNOWNS[:p]
+    named = inline(" = ".join(sub("λ", m) for m in tie), str(root))
+    yield Paragraph(f"For {named}, solve $(C − λI)w = 0$:")
+    cells = Array(grid(span, span, alike(entry for row in M for entry in row)))
+    yield equation([cells, Array([[unknown] for unknown in unknowns])], Array([["0"]] * p))
+    if len(tie) == p:
+        yield Paragraph("Every vector is a solution, so the original axes will do.")
+        for m in tie:
+            yield equation(sub("v", m), vector(int(j == m) for j in span))
+    elif len(tie) > 1:
+        row = max(M, key=lambda row: max(abs(entry.near) for entry in row))
+        yield Paragraph(
+            f"Every row says the same thing, {inline(combination(row, unknowns), '0')}, so the "
+            "solutions fill a plane. Choose in it vectors at right angles, and scale them to length 1."
+        )
+        for m in tie[: problem.most - first]:
+            ratios, free = _ratios(problem, m)
+            yield from _normalising(problem, m, _tidied(ratios, problem.v(m, free)))
+    else:
+        yield from _elimination(problem, M, first)
+
+
+def _elimination(problem: Problem, M: Square, m: int) -> Blocks:
+    ratios, free = _ratios(problem, m)
+    others = [j for j in range(problem.p) if j != free]
+    rows = [M[j] for j in others]
+    normal = _cross(*rows) if problem.p == 3 else [-rows[0][1], rows[0][0]]
+    if normal[free] and normal[free].exact is not None:  # At right angles to the rows, like w.
+        exact = ((entry / normal[free]).exact for entry in normal)
+        ratios = [ratio if x is None else ratio.with_exact(x) for ratio, x in zip(ratios, exact)]
+    w = _tidied(ratios, problem.v(m, free))
+    solved = " and ".join(
+        inline(UNKNOWNS[j], combination([ratios[j]], UNKNOWNS[free])) for j in others
+    )
+    if problem.p == 2:
+        how = f"Row {others[0] + 1} says {inline(combination(rows[0], UNKNOWNS), '0')}, so {solved}"
+    else:
+        how = f"Eliminating between rows {listed([str(j + 1) for j in others])} gives {solved}"
+    yield Paragraph(
+        f"{how}; the other row adds nothing. Take ${UNKNOWNS[free]} = {w[free]}$, and scale to length 1:"
+    )
+    yield from _normalising(problem, m, w)
+
+
+def _ratios(problem: Problem, m: int) -> tuple[list[Value], int]:
+    """Return component m over its last entry that is not 0, and where that entry is."""
+    v = [problem.v(m, j) for j in range(problem.p)]
+    free = max(j for j, entry in enumerate(v) if abs(entry.near) > 10**problem.digits * entry.error)
+    return [problem.rational(1) if j == free else x / v[free] for j, x in enumerate(v)], free
+
+
+def _tidied(ratios: list[Value], like: Value) -> list[Value]:
+    """Return the ratios in small whole numbers if that can be done, and with the sign of `like`."""
+    scale = lcm(*(x.near.denominator for x in ratios)) if all(x.is_rational for x in ratios) else 1
+    return [x * (scale if scale < 1000 else 1) * (1 if like.near > 0 else -1) for x in ratios]
+
+
+def _normalising(problem: Problem, m: int, w: list[Value]) -> Blocks:
+    entries, length = alike(w), replace(dot(w, w), digits=problem.digits).root()
+    v = [problem.v(m, j) for j in range(problem.p)]
+    if entries != alike(v):
+        yield equation("w", vector(entries))
+        yield equation("‖w‖", sqrt(plus(f"{factor(entry)}²" for entry in entries)), length)
+    yield equation(sub("v", m), frac("w", "‖w‖") if entries != alike(v) else "w", *both(v))
+
+
+def _cross(u: Sequence[Value], v: Sequence[Value]) -> list[Value]:
+    return [u[a] * v[b] - u[b] * v[a] for a, b in ((1, 2), (2, 0), (0, 1))]
