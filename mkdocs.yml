@@ -54,6 +54,7 @@ plugins:
 markdown_extensions:
   - admonition
   - attr_list
+  - footnotes
   - md_in_html
   - tables
   - toc: { permalink: true, toc_depth: 3 }
@@ -65,7 +66,7 @@ markdown_extensions:
       tex_block_wrap: ["", ""]
   - docs.support.maths
   - pymdownx.details
-  - pymdownx.highlight
+  - pymdownx.highlight: { pygments_lang_class: true }
   - pymdownx.snippets: { check_paths: true }
   - pymdownx.tabbed: { alternate_style: true }
   - pymdownx.superfences:
@@ -81,6 +82,23 @@ markdown_extensions:
 
 nav:
   - Home: index.md
+  - The book:
+      - book/one-page.md
+      - book/why-reduce.md
+      - book/mean-and-covariance.md
+      - book/best-line.md
+      - book/eigenvectors.md
+      - book/power-iteration.md
+      - book/jacobi.md
+      - book/svd.md
+      - book/projection.md
+      - book/standardising.md
+      - book/exact-answers.md
+      - book/floating-point.md
+      - book/proof.md
+      - book/certificate.md
+      - book/misleads.md
+      - book/conventions.md
   - How to:
       - how-to/fit-a-file.md
       - how-to/large-data.md
