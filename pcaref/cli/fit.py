@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, repeat
 from random import Random
-from typing import cast
 
 from pcaref import limits
 from pcaref.cli import options
@@ -106,12 +105,7 @@ def _gather(file: TableFile, solver: str, precision: Precision) -> Rows | Moment
             require_solvable(count, width, precision)
         if count > width and solver not in ON_THE_ROWS:
             return sum((chunk.moments() for chunk in chain(held, chunks)), Moments())
-    return _checked([list(chain(*parts)) for parts in zip(*(chunk.variables for chunk in held))])
-
-
-def _checked(columns: list[Sequence[Number]]) -> Rows:
-    """Return columns from the reader in the form that `PCA` does not check again."""
-    return cast(Rows, Cells(columns))
+    return Cells([list(chain(*parts)) for parts in zip(*(chunk.variables for chunk in held))])
 
 
 def _draw(fit: Fit, path: str) -> None:
@@ -148,7 +142,7 @@ def _write_scores(fit: Fit, path: str, source: str) -> None:
     def rows() -> Iterator[tuple[Sequence[str], Iterator[str]]]:
         for chunk in file.chunks("Writing scores"):
             text = [[str(i + 1) for i in chunk.positions], *chunk.text] if numbered else chunk.text
-            scores = (map(write, row) for row in pca.transform(_checked(chunk.variables)))
+            scores = (map(write, row) for row in pca.transform(Cells(chunk.variables)))
             yield from zip(zip(*text) if text else repeat(()), scores)
 
     label_names = [""] * (numbered or file.has_row_names) + file.label_names
