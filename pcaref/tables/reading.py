@@ -66,11 +66,12 @@ def read_table(
     Raises:
         InputError: The table cannot be read with certainty. The message says where and why.
 
-    >>> iris = read_table("example:iris")
-    >>> iris.columns[0], iris.rows[0][0], iris.labels["Species"][0]
-    ('Sepal.Length', Decimal('5.1'), 'setosa')
-    >>> read_table("1, 3/4; 2, -5").rows
-    [(1, Fraction(3, 4)), (2, -5)]
+    Examples:
+        >>> iris = read_table("example:iris")
+        >>> iris.columns[0], iris.rows[0][0], iris.labels["Species"][0]
+        ('Sepal.Length', Decimal('5.1'), 'setosa')
+        >>> read_table("1, 3/4; 2, -5").rows
+        [(1, Fraction(3, 4)), (2, -5)]
     """
     options = Options(
         *(columns, exclude, label, header, transpose, drop_missing),
