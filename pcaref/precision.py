@@ -111,8 +111,9 @@ class Exact(Precision):
         return super().round(x) if isinstance(x, int | Fraction) else x
 
     def over_root(self, numerators: Iterable[int], square: Fraction | int) -> Vector:
-        unit = self.round(1 / Fraction(square)) ** self.ratio(1, 2)
-        return Vector([numerator * unit for numerator in numerators])
+        from pcaref.radicals import surd
+
+        return Vector([surd(numerator, 1 / Fraction(square)) for numerator in numerators])
 
 
 @cache

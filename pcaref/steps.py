@@ -20,7 +20,7 @@ from pcaref.matrix import Matrix, Number, Rows, Vector
 from pcaref.moments import Divisor, Moments, divisor_for
 from pcaref.precision import Precision, PrecisionName
 from pcaref.scaled import ScaledTable
-from pcaref.symbolic import as_sympy, dots_of, finished
+from pcaref.symbolic import as_sympy, dots_of, finished, simplified
 
 
 def mean(X: Rows | Moments, *, precision: PrecisionName = "float") -> Vector:
@@ -35,7 +35,7 @@ def mean(X: Rows | Moments, *, precision: PrecisionName = "float") -> Vector:
     cells = read_cells(X)
     if table := cells.scaled():
         return Vector(table.mean().rounded(kind)[0])
-    return Vector(finished([formulas.mean(as_sympy(cells))], kind)[0])
+    return Vector(finished(simplified([formulas.mean(as_sympy(cells))]), kind)[0])
 
 
 def center(X: Rows, *, precision: PrecisionName = "float") -> Matrix:
@@ -43,7 +43,7 @@ def center(X: Rows, *, precision: PrecisionName = "float") -> Matrix:
     kind, cells = Precision.named(precision), read_cells(X)
     if table := cells.scaled():
         return table.minus(table.mean()).rounded(kind)
-    return finished(formulas.center(as_sympy(cells)), kind)
+    return finished(simplified(formulas.center(as_sympy(cells))), kind)
 
 
 def standardize(X: Rows, divisor: Divisor = "n-1", *, precision: PrecisionName = "float") -> Matrix:
@@ -61,9 +61,9 @@ def standardize(X: Rows, divisor: Divisor = "n-1", *, precision: PrecisionName =
         variances = [total / count for total in centered.sums_of_squares()]
         require_variation(variances, cells.names)
         return centered.over_roots(variances).rounded(kind)
-    symbols = formulas.center(as_sympy(cells))
+    symbols = simplified(formulas.center(as_sympy(cells)))
     require_variation([any(column) for column in symbols.T], cells.names)
-    return finished(formulas.standardize(symbols, count), kind, expand=False)
+    return finished(formulas.standardize(symbols, count), kind)
 
 
 def covariance(
@@ -88,7 +88,7 @@ def correlation(X: Rows | Moments, *, precision: PrecisionName = "float") -> Mat
         return C.correlation().rounded(kind)
     symbols = _symbolic_covariance(source, "n-1")
     require_variation([row[i] for i, row in enumerate(symbols)], source.names)
-    return finished(formulas.correlation(symbols), kind, expand=False)
+    return finished(formulas.correlation(symbols), kind)
 
 
 def project(centered: Rows, vectors: Rows, *, precision: PrecisionName = "float") -> Matrix:
@@ -105,7 +105,7 @@ def project(centered: Rows, vectors: Rows, *, precision: PrecisionName = "float"
             "give one vector a row, as in vectors[:k]"
         )
     if _has_expressions(X, W):
-        return finished(dots_of(as_sympy(X), as_sympy(W)), kind, expand=False)
+        return finished(dots_of(as_sympy(X), as_sympy(W)), kind)
     (rows, s), (directions, t) = _levelled(X), _levelled(W)
     return ScaledTable(dots(directions, rows), [s * t] * len(directions)).rounded(kind)
 
@@ -132,7 +132,7 @@ def reconstruct(
         )
     if _has_expressions(T, W, centre):  # The mean is one more vector, with a score of 1.
         weights = as_sympy(Cells([*T.columns, [1] * T.shape[0]]))
-        return finished(dots_of(weights, Matrix([*as_sympy(W), *as_sympy(centre)]).T), kind, False)
+        return finished(dots_of(weights, Matrix([*as_sympy(W), *as_sympy(centre)]).T), kind)
     (rows, s), (directions, t) = _levelled(T), _levelled(W)
     points = ScaledTable(dots(transposed(directions), rows), [s * t] * W.shape[1])
     offsets, squares = centre.require_scaled()
@@ -166,7 +166,7 @@ def _moments_or_symbols(X: Rows | Moments) -> Moments | Cells:
 
 
 def _symbolic_covariance(cells: Cells, divisor: Divisor) -> Matrix:
-    columns = formulas.center(as_sympy(cells)).T
+    columns = simplified(formulas.center(as_sympy(cells))).T
     return dots_of(columns, columns) / divisor_for(divisor, cells.shape[0])
 
 

@@ -24,11 +24,15 @@ def dots_of(left: Matrix, right: Matrix) -> Matrix:
     return exact_dots(left, right)
 
 
-def finished(rows: Rows, precision: Precision, expand: bool = True) -> Matrix:
+def simplified(rows: Rows) -> Matrix:
+    """Return each entry multiplied out, with like terms collected."""
+    one = Matrix([[Exact().round(1)]])
+    return Matrix(dots_of(Matrix([row]).T, one)[:, 0] for row in rows)
+
+
+def finished(rows: Matrix, precision: Precision) -> Matrix:
     """Return expressions in the precision asked for."""
-    if not precision.exact:
-        return Matrix([_evaluated(e, precision) for e in row] for row in rows)
-    return Matrix([e.expand() if expand and e.free_symbols else e for e in row] for row in rows)
+    return rows if precision.exact else Matrix([_evaluated(e, precision) for e in r] for r in rows)
 
 
 def _evaluated(expression: Number, precision: Precision) -> Number:

@@ -1,6 +1,6 @@
 """Check exact results by polynomial identities and rational intervals. No digit is computed.
 
-Each expression is read back into the field of its eigenvalue λ (see `surds.py`). There a
+Each expression is read back into the field of its eigenvalue λ (see `fields.py`). There a
 component is B^½·y/√R, for a vector y and a number R of the field, and every check is an
 equation between polynomials, modulo the minimal polynomial.
 """
@@ -12,7 +12,16 @@ from sympy import QQ, Expr, Poly, Pow, Symbol, sympify
 
 from pcaref.matrix import Matrix, Number, dot
 from pcaref.proof.certificate import Certificate, Check, characteristic_polynomial, failing
-from pcaref.proof.surds import ONE, POLYNOMIALS, Element, Field, UnreadableError, field, field_of, g
+from pcaref.proof.fields import (
+    ONE,
+    POLYNOMIALS,
+    Element,
+    Field,
+    UnreadableError,
+    field,
+    field_of,
+    g,
+)
 from pcaref.scaled import Pencil
 
 

@@ -16,12 +16,10 @@ from math import gcd, lcm
 import sympy
 from sympy import Add, CRootOf, Expr, Integer, Mul, Poly, Pow, PurePoly, Rational
 
-from pcaref.integers import Row, exact_root, square_root
+from pcaref.integers import Row, square_root
 from pcaref.matrix import dot
 from pcaref.proof.algebra import polynomial, sign_at, x
-
-CANCELLATION_BITS = 150
-"""`sympy.N` makes up for about 330 bits of cancellation. Leave half to the user's own formulas."""
+from pcaref.radicals import CANCELLATION_BITS, nested_root, split_root, surd
 
 ROOT_BITS = CANCELLATION_BITS + 10
 """How well λ must be known, to see that a cancellation is within the allowance."""
@@ -48,14 +46,13 @@ class Root:
 
         Q(λ) is positive, and P(λ) is zero only if all its coefficients are.
         """
-        (bottom,), unit = whole([Q])
+        forms = [Q, Q.rem(polynomial(self.f))] if 3 < len(self.f) < 7 else [Q]
+        (bottom,), unit = min((whole([form]) for form in forms), key=_written_length)
         if len(self.f) == 3:
             return [self._quadratic(P, s * unit, bottom) for P, s in zip(tops, squares)]
         if len(self.f) == 2:
             unit, bottom = unit * self._in_surds(bottom)[0], [1]
-        surds = {s: _root(1 / (s * unit)) for s in set(squares)}
-        if len(self.f) == 2:
-            return [Rational(self._in_surds(P)[0]) * surds[s] for P, s in zip(tops, squares)]
+            return [surd(self._in_surds(P)[0], 1 / (s * unit)) for P, s in zip(tops, squares)]
         inside = self._sum(bottom)
         shared = [] if inside.is_Number else [Pow(inside, Rational(-1, 2), evaluate=False)]
         results = []
@@ -68,8 +65,8 @@ class Root:
                 top = self._sum(P)
                 sign, top = (1, top) if top.is_Add else top.as_coeff_Mul()
                 factors = [*shared, *Mul.make_args(top)]
-            factor, surd = surds[s].as_coeff_Mul()
-            results.append(_product(sign * content * factor, [surd, *factors]))
+            factor, root = split_root(1 / (s * unit))
+            results.append(_product(sign * content * Rational(factor), [surd(1, root), *factors]))
         return results
 
     def _quadratic(self, P: Row, square: Fraction, Q: Row) -> Expr:
@@ -80,7 +77,7 @@ class Root:
         sign = 1 if (p if p * p > q * q * d else q) > 0 else -1
         p, q = p * p + q * q * d, 2 * p * q  # P², to be divided by Q by way of its conjugate.
         bottom = square * (r * r - s * s * d)
-        return sign * _nested_root((p * r - q * s * d) / bottom, (q * r - p * s) / bottom, d)
+        return nested_root(sign, (p * r - q * s * d) / bottom, (q * r - p * s) / bottom, d)
 
     @cached_property
     def _surd(self) -> tuple[Fraction, Fraction, int]:
@@ -88,9 +85,8 @@ class Root:
         if len(self.f) == 2:
             return Fraction(-self.f[1], self.f[0]), Fraction(0), 1
         a, b, c = self.f
-        outside, root = sympy.sqrt(b * b - 4 * a * c).as_coeff_Mul()
-        step = Fraction(int(outside), 2 * abs(a))
-        return Fraction(-b, 2 * a), step if self.index else -step, int(root.base)
+        step, d = split_root(Fraction(b * b - 4 * a * c, 4 * a * a))
+        return Fraction(-b, 2 * a), step if self.index else -step, d
 
     def _in_surds(self, P: Row) -> tuple[Fraction, Fraction]:
         """Return p and q with P(λ) = p + q·√d, by Horner's rule."""
@@ -142,6 +138,11 @@ class Root:
         return round(self.low / step) * step, step + self.high - self.low
 
 
+def _written_length(form: tuple[list[list[int]], Fraction]) -> int:
+    """Return about how long a polynomial in λ is to write. Each term repeats the `CRootOf`."""
+    return sum(c.bit_length() + 100 for c in form[0][0] if c)
+
+
 def _powers_of_root(f: Row, index: int) -> list[Expr]:
     """Return 1, λ, λ², … The public constructor would factor f again for every root."""
     root = CRootOf._new(PurePoly(f, x), index)
@@ -156,34 +157,3 @@ def _terms(coefficients: Sequence[Rational], powers: Sequence[Expr]) -> Expr:
 def _product(number: Rational, factors: Sequence[Expr]) -> Expr:
     kept = [factor for factor in (number, *factors) if factor is not sympy.S.One]
     return Mul._from_args(kept, is_commutative=True) if number else number
-
-
-def _root(square: Fraction) -> Expr:
-    return sympy.sqrt(Rational(*square.as_integer_ratio()))
-
-
-def _nested_root(a: Fraction, b: Fraction, d: int) -> Expr:
-    """Return √(a + b·√d).
-
-    If a² - b²d is a square n², then (a + n + b·√d)² = 2(a + n)·(a + b·√d), and the root goes.
-    """
-    common = lcm(a.denominator, b.denominator)
-    p, q = int(a * common), int(b * common)
-    content = gcd(p, q)
-    p, q, outside = p // content, q // content, Fraction(content, common)
-    norm = p * p - q * q * d
-    if norm > 0 and (n := exact_root(norm)):
-        p, outside = p + n, outside / (2 * (p + n))
-        if not _cancels(p, q, d):
-            return p * _root(outside) + q * _root(outside * d)
-        return (p * p - q * q * d) * _root(outside) / (p - q * sympy.sqrt(d))
-    if _cancels(p, q, d):
-        return _root(outside * abs(norm)) / sympy.sqrt(abs(p) + abs(q) * sympy.sqrt(d))
-    factor, surd = _root(outside).as_coeff_Mul()
-    inside = int(surd**2)
-    return factor * sympy.sqrt(inside * p + inside * q * sympy.sqrt(d))
-
-
-def _cancels(p: int, q: int, d: int) -> bool:
-    """Return whether p + q·√d is so small beside its terms that it is better written as 1/(…)."""
-    return p * q < 0 and abs(p * p - q * q * d) << CANCELLATION_BITS < p * p
