@@ -16,7 +16,7 @@ from pcaref.errors import InputError, PcarefError
 from pcaref.inputs import read_cells
 from pcaref.matrix import Matrix, Number, Rows, Vector
 from pcaref.methods.pca import PCA
-from pcaref.precision import Precision, as_fraction
+from pcaref.precision import as_fraction
 from pcaref.tables.writing import Path, whole_file
 
 
@@ -130,7 +130,9 @@ def projections(pca: PCA, rows: Rows, *, ax: Axes | None = None) -> Figure:
     dense = len(points) > MANY_POINTS
     ax.add_collection(LineCollection(drops, colors=GREY, linewidths=0.6, rasterized=dense))
     ax.scatter(*points.T, color="C0", label="data", zorder=3, **_dots(len(points)))
-    ax.scatter(*feet_at.T, c="C1", marker="x", label="projections", zorder=4, **_dots(len(points)))
+    ax.scatter(
+        *feet_at.T, color="C1", marker="x", label="projections", zorder=4, **_dots(len(points))
+    )
     for (x, y), name, style in zip((first, second), _axis_names(pca), ("-", "--")):
         slope = float(y / x) if x else math.inf
         ax.axline(tuple(origin), slope=slope, color="C1", linestyle=style, linewidth=1, label=name)
@@ -202,9 +204,7 @@ def save(figure: Figure, path: Path) -> None:
 
 def _refit(pca: PCA, **options: Any) -> PCA:
     """Return the fit under other options, in numbers that are quick and cannot overflow."""
-    options |= {"precision": "float" if pca.precision == "float" else 20}
-    twin = PCA(**pca.get_params() | options)
-    return twin._fit(pca._model_.sample, Precision.named(options["precision"]))
+    return pca.refit(**options, precision="float" if pca.precision == "float" else 20)
 
 
 def _in_decimals(pca: PCA) -> PCA:
@@ -263,8 +263,8 @@ def _literal(text: str) -> str:
 
 
 def _name_axes(ax: Axes, names: Sequence[str], unit: str) -> None:
-    for name, set_name in zip(names, (ax.set_xlabel, ax.set_ylabel)):
-        set_name(_literal(name) + unit.replace(" ×", ", in units of"))
+    for name, axis in zip(names, (ax.xaxis, ax.yaxis)):
+        axis.set_label_text(_literal(name) + unit.replace(" ×", ", in units of"))
 
 
 def _note(ax: Axes, text: str, place: Any, offset: tuple[int, int], **style: Any) -> None:
@@ -300,7 +300,7 @@ def _dots(count: int) -> dict[str, Any]:
 
 
 def _draw_points(ax: Axes, points: Matrix, labels: Labels, alpha: float = 0.8) -> None:
-    style = _dots(len(points)) | {"alpha": alpha, "linewidths": 0}
+    style: dict[str, Any] = _dots(len(points)) | {"alpha": alpha, "linewidths": 0}
     is_line = points.shape[1] == 1
     flat = Matrix([x, 0.0] for (x,) in points) if is_line else points
     if labels is None:
@@ -314,7 +314,7 @@ def _draw_points(ax: Axes, points: Matrix, labels: Labels, alpha: float = 0.8) -
     if not any(isinstance(x, str) or not hasattr(x, "__float__") for x in labels):
         values = list(map(float, labels))
         if len(sizes) > 10 or not all(map(float.is_integer, values)):
-            dots = ax.scatter(*flat.T, c=values, plotnonfinite=True, **style)
+            dots = ax.scatter(flat[:, 0], flat[:, 1], c=values, plotnonfinite=True, **style)
             dots.set_cmap(dots.get_cmap().with_extremes(bad=GREY))
             ax.figure.colorbar(dots, ax=ax)
             return
@@ -337,7 +337,7 @@ def _draw_points(ax: Axes, points: Matrix, labels: Labels, alpha: float = 0.8) -
         ax.scatter(x, y - i * is_line, label=_literal(_shortened(group)), **look, **style)
     if is_line:
         ax.margins(y=0.3)
-    beside = {"loc": "upper left", "bbox_to_anchor": (1.12, 1)} if len(groups) > 5 else {}
+    beside: Any = {"loc": "upper left", "bbox_to_anchor": (1.12, 1)} if len(groups) > 5 else {}
     legend = ax.legend(fontsize="small", markerscale=6 / math.sqrt(style["s"]), **beside)
     if len(points) > MANY_POINTS and not beside:
         legend.set_loc("upper right")  # Looking for the best place would take longer than the rest.

@@ -27,9 +27,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     check_output(arguments.output, arguments.data)
-    data = {"covariance" if arguments.covariance else "rows": options.table_from(arguments)}
+    keywords = options.model_options(arguments)
+    keywords["covariance" if arguments.covariance else "rows"] = options.table_from(arguments)
     try:
-        solution = explain(**data | options.model_options(arguments))
+        solution = explain(**keywords)
     except PcarefError as error:
         raise type(error)(options.in_flags(str(error))) from None
     chosen = arguments.format or FORMATS.get(os.path.splitext(arguments.output)[1].lower(), "text")

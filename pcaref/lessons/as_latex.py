@@ -10,6 +10,7 @@ from pcaref.lessons.document import (
     Block,
     Formula,
     Heading,
+    Item,
     Paragraph,
     Table,
     rendered,
@@ -27,8 +28,14 @@ PREAMBLE = r"""\documentclass{article}
 \newcommand{\working}[1]{{\raggedright\leftskip2em\hangindent2em\lineskiplimit5pt\lineskip5pt
   \noindent$\displaystyle #1$\par}}"""
 
+
+def _greek(letter: str) -> str:
+    name = unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    return f"\\{name.title() if letter.isupper() else name}"
+
+
 SYMBOLS = {
-    **{"λ": r"\lambda ", "μ": r"\mu ", "σ": r"\sigma ", "θ": r"\theta ", "Σ": r"\Sigma "},
+    **{letter: _greek(letter) + " " for letter in "αβγθλμσΣ"},
     **{"−": "-", "·": r"\cdot ", "×": r"\times ", "±": r"\pm ", "≈": r"\approx ", "‖": r"\Vert "},
     **{"⋯": r"\cdots ", "⋮": r"\vdots ", "%": r"\%", ROUNDED: ""},
 }
@@ -44,9 +51,8 @@ ACCENTS = dict(
     )
 )
 NATIVE = "ßæÆœŒøØłŁı¡¿–—‘’“”…"
-GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 SIGNS = {
-    **dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ", (f"\\{name}" for name in GREEK.split()))),
+    **{letter: _greek(letter) for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"},
     **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧος", [*"ABEZHIKMNOPTXo", r"\varsigma"])),
     **{"°": r"^\circ", "≤": r"\le", "≥": r"\ge", "£": r"\mathsterling", "€": r"\mathrm{EUR}"},
     **{symbol: SYMBOLS[symbol] for symbol in "−·×±≈"},
@@ -105,6 +111,8 @@ def _block(block: Block) -> str:
         return rf"\subsection*{{{_words(block.text)}}}"
     if isinstance(block, Paragraph):
         return _sentence(block.text)
+    if isinstance(block, Item):
+        return rf"{{\parskip0pt\leftskip2em -- {_sentence(block.text)}\par}}"
     if isinstance(block, Formula):
         return rf"\working{{{' '.join(map(_part, (x for piece in block.pieces for x in piece)))}}}"
     return _table(block)
@@ -121,7 +129,8 @@ def _table(table: Table) -> str:
         return " & ".join(map(_sentence, cells)) + r" \\"
 
     headings, *rows = table.rows
-    opening = rf"\hspace*{{2em}}\fit{{\def\arraystretch{{1.25}}\begin{{tabular}}{{l{'r' * (len(headings) - 1)}}}"
+    opening = r"\hspace*{2em}\fit{\def\arraystretch{1.25}\begin{tabular}"
+    opening += f"{{l{'r' * (len(headings) - 1)}}}"
     return "\n".join([opening, line(headings) + r" \hline", *map(line, rows), r"\end{tabular}}"])
 
 
@@ -140,7 +149,7 @@ def _glyph(character: str) -> str:
     >>> print(_glyph("é"), _glyph("µ"), _glyph("²"), _glyph("花"))
     \\'{e} \\ensuremath{\\mu} \\textsuperscript{2} \\fbox{\\tiny 82B1}
     """
-    base, *marks = unicodedata.normalize("NFKD", character)
+    base, *marks = list(unicodedata.normalize("NFKD", character))
     if not (base.isascii() or base in SIGNS) or not all(mark in ACCENTS for mark in marks):
         return rf"\fbox{{\tiny {ord(character):04X}}}"
     glyph = rf"\ensuremath{{{SIGNS[base]}}}" if base in SIGNS else _words(base)

@@ -10,6 +10,7 @@ from pcaref.lessons.document import (
     Block,
     Formula,
     Heading,
+    Item,
     Paragraph,
     Table,
     Verbatim,
@@ -21,7 +22,8 @@ ROOM = 90
 
 
 def as_markdown(title: str, blocks: Sequence[Block]) -> str:
-    return "\n\n".join([f"# {title}", *map(_block, blocks)])
+    text = "\n\n".join([f"# {title}", *map(_block, blocks)])
+    return re.sub(r"^(- .*\n)\n(?=- )", r"\1", text, flags=re.MULTILINE)  # A list has no gaps.
 
 
 def _block(block: Block) -> str:
@@ -29,6 +31,8 @@ def _block(block: Block) -> str:
         return f"## {block.text}"
     if isinstance(block, Paragraph):
         return _sentence(block.text)
+    if isinstance(block, Item):
+        return f"- {_sentence(block.text)}"
     return _formula(block) if isinstance(block, Formula) else _table(block)
 
 
@@ -50,7 +54,7 @@ def _table(table: Table) -> str:
 
 def _sentence(text: str) -> str:
     if isinstance(text, Verbatim):
-        return " ".join(map(_literal, text.split(" ")))
+        return " ".join(map(_literal, text.split()))
     return rendered(text, str, lambda inner: f"${maths(inner)}$")
 
 

@@ -12,6 +12,7 @@ from pcaref.lessons.document import (
     Block,
     Formula,
     Heading,
+    Item,
     Paragraph,
     Table,
     rendered,
@@ -30,6 +31,8 @@ def as_text(title: str, blocks: Sequence[Block], width: int) -> str:
             new = [f"{block.text} ".ljust(width, "─")]
         elif isinstance(block, Paragraph):
             new = _wrapped(rendered(block.text, str, _held_together), width)
+        elif isinstance(block, Item):
+            new = _wrapped(f"{INDENT}- {rendered(block.text, str, plain)}", width, INDENT + "  ")
         else:
             room = width - len(INDENT)
             found = _table(block, room) if isinstance(block, Table) else _formula(block, room)
@@ -40,7 +43,7 @@ def as_text(title: str, blocks: Sequence[Block], width: int) -> str:
 
 def _belong_together(before: Block, block: Block) -> bool:
     """Say whether two blocks need no blank line between them."""
-    if isinstance(before, Heading):
+    if isinstance(before, Heading) or isinstance(block, Item):
         return True
     if isinstance(before, Paragraph):
         return isinstance(block, Formula | Table)
@@ -150,7 +153,7 @@ def _formula(formula: Formula, room: int) -> Iterator[str]:
         yield from (
             lines
             if lines[1:]
-            else _wrapped(re.sub(r"(?<= [+−]) ", NO_BREAK, lines[0]), room, hanging + "  ")
+            else _wrapped(re.sub(r"(?<= [+−=≈]) ", NO_BREAK, lines[0]), room, hanging + "  ")
         )
 
 

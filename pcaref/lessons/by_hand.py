@@ -1,4 +1,4 @@
-"""Step 5 for two or three columns, as it is done on paper: a determinant, its roots, elimination."""
+"""Step 5 for two or three columns, as on paper: a determinant, its roots, and elimination."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,6 +17,7 @@ from pcaref.lessons.notation import (
     inline,
     listed,
     plus,
+    products,
     sqrt,
     sub,
     times,
@@ -27,6 +28,8 @@ from pcaref.lessons.values import Value
 
 Square = Sequence[Sequence[Value]]
 UNKNOWNS, DETERMINANT = "abc", "det(C − λI)"
+LONG_FORM = 30
+"""Digits in the closed form of an eigenvalue, where it is given once and not computed with."""
 
 
 def by_hand(problem: Problem) -> Blocks:
@@ -35,12 +38,12 @@ def by_hand(problem: Problem) -> Blocks:
     roots = [problem.negative(m) or value for m, value in enumerate(problem.values)]
     roots += [problem.rational(0)] * (problem.p - len(roots))
     yield Paragraph(
-        "The equation $(C − λI)v = 0$ has a solution other than $v = 0$ only if the determinant "
-        "is 0."
+        "That is $(C − λI)v = 0$, which has a solution other than $v = 0$ only if the "
+        "determinant is 0."
     )
     yield from (_quadratic if problem.p == 2 else _cubic)(problem, C, roots)
     for m, root in enumerate(roots):
-        yield equation(sub("λ", m), root)
+        yield equation(sub("λ", m), root.closed_within(LONG_FORM) or root, root.decimal)
     for m in range(problem.most):
         tie = next((tie for tie in problem.fit.ties_ if m in tie), (m,))
         if m == tie[0]:
@@ -66,9 +69,9 @@ def _quadratic(problem: Problem, C: Square, roots: list[Value]) -> Blocks:
     polynomial = combination([problem.rational(1), -trace, det], ["λ²", "λ", ""])
     yield equation(DETERMINANT, _determinant(C), f"({A} − λ)({D} − λ) − {factor(B)}²", polynomial)
     if all(root.is_rational and root.closed for root in roots):
-        yield Paragraph(f"This factors as ${_factors(roots)}$, so its roots are:")
+        yield Paragraph(f"This factors, so solve ${_factors(roots)} = 0$:")
     else:
-        yield from _formula("Solve it by the quadratic formula:", trace, det, roots)
+        yield from _formula("Set it to 0, and use the quadratic formula:", trace, det, roots)
 
 
 def _formula(words: str, total: Value, product: Value, roots: Sequence[Value]) -> Blocks:
@@ -82,43 +85,37 @@ def _formula(words: str, total: Value, product: Value, roots: Sequence[Value]) -
 
 
 def _cubic(problem: Problem, C: Square, roots: list[Value]) -> Blocks:
-    diagonal = [C[j][j] for j in range(3)]
-    minors = [C[a][a] * C[b][b] - C[a][b] * C[a][b] for a, b in combinations(range(3), 2)]
-    cofactors = _cross(C[1], C[2])
-    one = problem.rational(1)
-    t, m, d = dot(diagonal, [one] * 3), dot(minors, [one] * 3), dot(C[0], cofactors)
-    yield equation(DETERMINANT, _determinant(C), "−λ³ + tλ² − mλ + d")
+    one, pairs = problem.rational(1), list(combinations(range(3), 2))
+    diagonal, cofactors = [C[j][j] for j in range(3)], _cross(C[1], C[2])
+    minors = [C[a][a] * C[b][b] - C[a][b] * C[a][b] for a, b in pairs]
+    alpha, beta, gamma = dot(diagonal, [one] * 3), dot(minors, [one] * 3), dot(C[0], cofactors)
+    yield equation(DETERMINANT, _determinant(C), "−λ³ + αλ² − βλ + γ")
     yield Paragraph(
-        "Here $t$ is the sum of the diagonal, $m$ is the sum of the three $2 × 2$ determinants "
-        "$cⱼⱼcₖₖ − cⱼₖ²$, and $d$ is the determinant of $C$, expanded along its first row."
+        "Here $α$ is the sum of the diagonal, $β$ is the sum of the three $2 × 2$ determinants on "
+        "the diagonal, and $γ$ is $det C$: each entry of the first row times its cofactor."
     )
-    yield equation("t", plus(alike(diagonal)), t)
-    yield equation("m", plus(alike(minors)), m)
-    cells = alike([*C[0], *cofactors])
-    yield equation("d", plus(map(times, cells[:3], cells[3:])), d)
-    cubic = combination([one, -t, m, -d], ["λ³", "λ²", "λ", ""])
+    c = grid(range(3), range(3), alike(entry for row in C for entry in row))
+    each = (f"[{times(c[a][a], c[b][b])} − {factor(c[a][b])}²]" for a, b in pairs)
+    yield equation("α", plus(alike(diagonal)), alpha)
+    yield equation("β", plus(each), plus(alike(minors)), beta)
+    yield equation("γ", products(zip(C[0], cofactors), range(3)), gamma)
+    cubic = combination([one, -alpha, beta, -gamma], ["λ³", "λ²", "λ", ""])
     simple = [root for root in roots if root.is_rational and root.closed]
+    words = f"So solve {inline(cubic, '0')}."
     if len(simple) == 3:
-        yield Paragraph(
-            f"So ${cubic} = 0$. This factors as ${_factors(roots)}$, and its roots are:"
-        )
+        yield Paragraph(f"{words} It factors as ${_factors(roots)} = 0$:")
     elif simple:
-        others = [root for root in roots if root is not simple[-1]]
-        total = t - simple[-1]
-        product = m - simple[-1] * total
+        known, others = simple[-1], [root for root in roots if root is not simple[-1]]
+        total = alpha - known
+        product = beta - known * total
         rest = combination([one, -total, product], ["λ²", "λ", ""])
-        yield Paragraph(
-            f"So ${cubic} = 0$. One root is ${simple[-1]}$; dividing it out leaves a quadratic."
-        )
-        yield equation(cubic, f"{_factors(simple[-1:])}({rest})")
+        yield Paragraph(f"{words} One root is ${known}$, and dividing it out leaves a quadratic:")
+        yield equation(cubic, f"{_factors([known])}({rest})")
         yield from _formula("The quadratic formula gives the other two:", total, product, others)
     else:
-        why = "No fraction is a root, so the cubic does not factor. " * (
-            problem.is_exact and not any(map(problem.has_closed_form, range(3)))
-        )
-        yield Paragraph(
-            f"So ${cubic} = 0$. {why}Its roots are found numerically, where it changes sign:"
-        )
+        if problem.is_exact and all(root.exact is None for root in roots):
+            words += " No fraction is a root, so it does not factor."
+        yield Paragraph(f"{words} Its roots are found numerically, where it changes sign:")
 
 
 def _factors(roots: Sequence[Value]) -> str:
@@ -147,7 +144,8 @@ def _eigenspace(problem: Problem, M: Square, root: Value, tie: Sequence[int]) ->
         row = max(M, key=lambda row: max(abs(entry.near) for entry in row))
         yield Paragraph(
             f"Every row says the same thing, {inline(combination(row, unknowns), '0')}, so the "
-            "solutions fill a plane. Choose in it vectors at right angles, and scale them to length 1."
+            "solutions fill a plane. Choose vectors in it that are at right angles, and scale them "
+            "to length 1:"
         )
         for m in tie[: problem.most - first]:
             ratios, free = _ratios(problem, m)
@@ -172,16 +170,18 @@ def _elimination(problem: Problem, M: Square, m: int) -> Blocks:
         how = f"Row {others[0] + 1} says {inline(combination(rows[0], UNKNOWNS), '0')}, so {solved}"
     else:
         how = f"Eliminating between rows {listed([str(j + 1) for j in others])} gives {solved}"
+    why = " (for the sign convention)" * (w[free].near < 0)
     yield Paragraph(
-        f"{how}; the other row adds nothing. Take ${UNKNOWNS[free]} = {w[free]}$, and scale to length 1:"
+        f"{how}; the other row adds nothing. Take ${UNKNOWNS[free]} = {w[free]}${why}, and scale "
+        "to length 1:"
     )
     yield from _normalising(problem, m, w)
 
 
 def _ratios(problem: Problem, m: int) -> tuple[list[Value], int]:
-    """Return component m over its last entry that is not 0, and where that entry is."""
+    """Return component m over its last entry that is not small, and where that entry is."""
     v = [problem.v(m, j) for j in range(problem.p)]
-    free = max(j for j, entry in enumerate(v) if abs(entry.near) > 10**problem.digits * entry.error)
+    free = max(j for j, entry in enumerate(v) if abs(entry.near) > 0.01)
     return [problem.rational(1) if j == free else x / v[free] for j, x in enumerate(v)], free
 
 

@@ -33,6 +33,12 @@ class Paragraph(NamedTuple):
     text: str
 
 
+class Item(NamedTuple):
+    """One line of a list."""
+
+    text: str
+
+
 class Array(NamedTuple):
     """A matrix of maths, or its determinant."""
 
@@ -52,7 +58,7 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[str]]
 
 
-Block: TypeAlias = Heading | Paragraph | Formula | Table
+Block: TypeAlias = Heading | Paragraph | Item | Formula | Table
 Blocks: TypeAlias = Iterator[Block]
 
 

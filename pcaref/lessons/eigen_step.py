@@ -10,12 +10,11 @@ from pcaref.lessons.notation import (
     equation,
     inline,
     listed,
-    plus,
+    products,
     some,
     sub,
     table,
     times,
-    with_gaps,
 )
 from pcaref.lessons.problem import BY_HAND, MOST_COLUMNS, Problem
 
@@ -25,8 +24,9 @@ MOST_VARIABLES, MOST_REMARKS = 15, 3
 def eigen(problem: Problem) -> Blocks:
     yield Heading("Step 5. Eigenvalues and eigenvectors")
     yield Paragraph(
-        f"The {problem.spread} along a unit vector $v$ is $vᵀCv$. It is greatest along an eigenvector, "
-        "where $Cv = λv$, and there it equals the eigenvalue $λ$."
+        f"The {problem.spread} along a unit vector $v$ is $vᵀCv$. It is greatest along an "
+        "eigenvector, a direction that $C$ only stretches, and there it is the eigenvalue $λ$ in "
+        "$Cv = λv$."
     )
     if problem.model.svd_solver != "auto":
         from pcaref.lessons.iterations import follow
@@ -35,9 +35,8 @@ def eigen(problem: Problem) -> Blocks:
         yield Paragraph("The steps that follow use the proven values:")
         yield _eigenpairs(problem)
     elif problem.p == 1:
-        yield Paragraph(
-            f"One column has only one direction, $v₁ = (1)$, so {inline('λ₁', 'c₁₁', problem.values[0])}."
-        )
+        value = inline("λ₁", "c₁₁", problem.values[0])
+        yield Paragraph(f"One column has only one direction, $v₁ = (1)$, so {value}.")
     elif problem.p <= BY_HAND:
         yield from by_hand(problem)
     else:
@@ -47,30 +46,24 @@ def eigen(problem: Problem) -> Blocks:
 
 def _by_machine(problem: Problem) -> Blocks:
     yield Paragraph(
-        f"The eigenvalues are the roots of $det(C − λI)$, which has degree {problem.p}, so they are "
-        "found by machine and then proven. Under each one is its eigenvector."
+        f"The eigenvalues are the roots of $det(C − λI)$, which has degree {problem.p}, so they "
+        "are found by machine and then proven. Under each one is its eigenvector."
     )
     yield _eigenpairs(problem)
-    shown = problem.columns
-    cells = iter(alike(x for j in shown for x in (problem.C[0, j], problem.v(0, j))))
-    value, entry = problem.values[0], problem.v(0, 0)
+    shown, value, entry = problem.columns, problem.values[0], problem.v(0, 0)
+    left = products(((problem.C[0, j], problem.v(0, j)) for j in shown), shown)
     yield Paragraph("To see that $Cv₁ = λ₁v₁$, compare their first entries:")
-    yield equation(
-        plus(with_gaps(shown, map(times, cells, cells))),
-        str(value * entry),
-        times(*alike([value, entry])),
-    )
+    yield equation(left, str(value * entry), times(*alike([value, entry])))
 
 
 def _eigenpairs(problem: Problem) -> Table:
-    shown, variables = (
-        some(problem.most, MOST_COLUMNS, head=4),
-        some(problem.p, MOST_VARIABLES, head=6),
-    )
-    columns = [alike(problem.v(m, j) for j in variables) for m in shown]
-    cells = [*(str(problem.values[m]) for m in shown), *(x for row in zip(*columns) for x in row)]
+    count = problem.most if problem.most <= MOST_COLUMNS else max(problem.rank, 1)
+    shown, variables = some(count, MOST_COLUMNS, head=4), some(problem.p, MOST_VARIABLES, head=6)
+    columns = [[str(problem.values[m]), *alike(problem.v(m, j) for j in variables)] for m in shown]
     return table(
-        {-1: "$λ$"} | problem.column_names(variables), {m: f"${sub('v', m)}$" for m in shown}, cells
+        {-1: "$λ$"} | problem.column_names(variables),
+        {m: f"${sub('v', m)}$" for m in shown},
+        (cell for row in zip(*columns) for cell in row),
     )
 
 
@@ -97,25 +90,29 @@ def _remarks(problem: Problem) -> Blocks:
         )
     if negative := problem.negative(problem.most - 1):
         yield Paragraph(
-            f"The last eigenvalue, ${negative}$, is negative, which no {spread} can be. The rounding "
-            "of the given entries is enough to explain that, so anything below 0 counts as 0."
+            f"The last eigenvalue, about ${negative}$, is negative, which no {spread} can be. The "
+            "rounding of the given entries explains that, so anything below 0 counts as 0."
         )
     elif not rank:
         yield Paragraph(
             "Every eigenvalue is 0: the points all coincide, and no direction is special."
         )
     elif rank < problem.p:
-        zeros = range(rank, problem.p)
-        flat = {1: "on a line", 2: "in a plane"}.get(rank, f"in a flat space of {rank} dimensions")
-        bound = f", as {problem.n} points always do" * (
-            not problem.is_matrix and rank == problem.n - 1
-        )
-        yield Paragraph(
-            f"{_lambdas(zeros)} {'are' if zeros[1:] else 'is'} exactly 0: the points lie {flat}"
-            f"{bound}, with no {spread} at all across it."
-            + " Any directions at right angles to it and to each other serve as eigenvectors."
-            * bool(zeros[1:])
-        )
+        yield _zeros(problem)
+
+
+def _zeros(problem: Problem) -> Paragraph:
+    rank, zeros = problem.rank, range(problem.rank, problem.p)
+    flat = {1: "on a line", 2: "in a plane"}.get(rank, f"in a flat space of {rank} dimensions")
+    if not problem.is_matrix and rank == problem.n - 1:
+        flat += f", as {problem.n} points always do"
+    words = f"exactly 0: the points lie {flat}, with no {problem.spread} at all across it."
+    if len(zeros) == 1:
+        return Paragraph(f"{_lambdas(zeros)} is {words}")
+    return Paragraph(
+        f"{_lambdas(zeros)} are {words} Any directions at right angles to it, and to each other, "
+        "serve as their eigenvectors."
+    )
 
 
 def _lambdas(indices: tuple[int, ...] | range) -> str:

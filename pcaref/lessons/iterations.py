@@ -1,19 +1,21 @@
 """Step 5 by power iteration, Jacobi's method or the SVD, told from the solvers' own loops."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import combinations, islice
+from itertools import islice
 
 from pcaref import limits
 from pcaref.errors import InputError
-from pcaref.lessons.data_steps import vector_of
+from pcaref.lessons.data_steps import divided, vector_of
 from pcaref.lessons.document import Array, Blocks, Paragraph
 from pcaref.lessons.notation import (
+    counted,
     equation,
     factor,
     frac,
     grid,
     inline,
+    over,
     some,
     sub,
     table,
@@ -26,7 +28,7 @@ from pcaref.methods.sample import Sample
 from pcaref.plain import matrix_near_one, table_near_one
 from pcaref.precision import Precision, as_fraction
 from pcaref.solvers.geometry import normalized, without
-from pcaref.solvers.jacobi import jacobi_steps
+from pcaref.solvers.jacobi import Rotation, jacobi_steps
 from pcaref.solvers.numbers import norm, one
 from pcaref.solvers.power import power_steps
 from pcaref.solvers.svd import svd_steps
@@ -38,7 +40,8 @@ def require_route(solver: str, rows: int, columns: int, is_matrix: bool) -> None
     """Refuse a solver that cannot be followed on this input."""
     if solver not in ROUTES:
         raise InputError(
-            f'svd_solver="{solver}" has no worked solution; choose auto, power, jacobi or full (the SVD)'
+            f'svd_solver="{solver}" has no worked solution; '
+            "choose auto, power, jacobi or full (the SVD)"
         )
     if solver == "full" and is_matrix:
         raise InputError("the SVD works on the rows, not on a given matrix; choose jacobi or power")
@@ -91,10 +94,6 @@ class _Run:
             grid(rows, columns, (str(self.value(A[i][j], power)) for i in rows for j in columns))
         )
 
-    def descending(self, numbers: Iterable[Number]) -> str:
-        ordered = sorted(numbers, reverse=True)
-        return self.vector(ordered, 1)
-
 
 def _power(run: _Run) -> Blocks:
     problem, A = run.problem, run.A
@@ -110,7 +109,7 @@ def _power(run: _Run) -> Blocks:
         start = normalized(without(Matrix.identity(problem.p, one(A[0, 0]))[axis], found))
         words = f"For ${sub('v', m)}$, start along axis {axis + 1}"
         if axis:
-            words += " (the axes before it have next to no part along the answer, and would be slow to gain one)"
+            words += " (an earlier one has next to no part along the answer, so none would grow)"
         if found:
             words += ", and at every step take away the part along the components already found"
         yield Paragraph(f"{words}.")
@@ -148,40 +147,27 @@ def _power_steps(run: _Run, m: int, start: Vector, found: list[Vector]) -> Block
             frac(sub("λ", m + 1), sub("λ", m)), (problem.values[m + 1] / problem.values[m]).decimal
         )
         words += f"In the long run, each step multiplies the error by {rate}. "
-    if dot(steps[-1].vector, map(float, problem.fit.components_[m])) < 0:
+    if settled and dot(steps[-1].vector, map(float, problem.fit.components_[m])) < 0:
         words += "The signs of $v$ are then flipped, to make its largest entry positive."
     if words:
         yield Paragraph(words.strip())
 
 
 def _jacobi(run: _Run) -> Blocks:
-    problem, before = run.problem, run.A.tolist()
+    problem = run.problem
     yield Paragraph(
         "Jacobi's method: turn two axes $j$ and $k$ by the angle that makes $cⱼₖ$ zero, which has "
-        f"$tan 2θ = {frac('2cⱼₖ', 'cₖₖ − cⱼⱼ')}$. That lowers the sum of squares off the diagonal by "
-        "$2cⱼₖ²$. Sweep over all the pairs until only the diagonal is left."
+        f"$tan 2θ = {frac('2cⱼₖ', 'cₖₖ − cⱼⱼ')}$. That lowers the sum of squares off the diagonal "
+        "by $2cⱼₖ²$. Sweep over all the pairs until only the diagonal is left."
     )
-
-    def off_diagonal(A: Sequence[Sequence[Number]]) -> Number:
-        return 2 * sum(A[a][b] ** 2 for a, b in combinations(range(problem.p), 2))
-
-    A, axes, count, sweeps = before, None, 0, {-1: off_diagonal(before)}
+    A, axes, count = run.A.tolist(), None, 0
+    sweeps = {-1: _off_diagonal(A)}
     for count, step in enumerate(jacobi_steps(run.A), 1):
-        A, axes = step.matrix, step.axes
-        sweeps[step.sweep] = off_diagonal(A)
         if count <= (ROTATIONS_IN_FULL if problem.p <= MOST_COLUMNS else 1):
-            a, b, d = (
-                run.value(before[i][j], 1)
-                for i, j in ((step.p, step.p), (step.p, step.q), (step.q, step.q))
-            )
-            angle = inline("tan 2θ", frac(times(2, b), f"{d} − {factor(a)}"))
-            yield Paragraph(
-                f"Rotation {count}, of axes {step.p + 1} and {step.q + 1}: "
-                f"{angle if before[step.p][step.p] != before[step.q][step.q] else 'their diagonal entries are equal'}, "
-                f"so {_turn(run, step.cos, step.sin)}."
-            )
-            yield equation(sub("C", count - 1), run.matrix(A, 1))
-            before = [list(row) for row in A]
+            yield Paragraph(f"Rotation {count}, {_angle(run, A, step)}, so {_turn(run, step)}.")
+            yield equation(sub("C", count - 1), run.matrix(step.matrix, 1))
+        A, axes = [list(row) for row in step.matrix], step.axes
+        sweeps[step.sweep] = _off_diagonal(A)
     if axes is None:
         yield Paragraph("Here $C$ is diagonal already, so the original axes are its eigenvectors.")
         return
@@ -189,56 +175,64 @@ def _jacobi(run: _Run) -> Blocks:
         names = {i: f"after sweep {i + 1}" if i >= 0 else "at the start" for i in sweeps}
         sums = (str(run.value(total, 2, digits=3)) for total in sweeps.values())
         yield table(names, {0: "sum of squares off the diagonal"}, sums)
+    noise = " This is floating point, so a true 0 may come out as a speck of rounding."
     yield Paragraph(
-        f"After {count:,} rotation{'s' * (count > 1)} the diagonal holds the eigenvalues, and the "
-        "turned axes, the rows of $V$, are their eigenvectors, up to order and sign."
+        f"After {counted(count, 'rotation')} the diagonal holds the eigenvalues, and the turned "
+        "axes, the rows of $V$, are their eigenvectors, up to order and sign."
+        + noise
+        * (problem.rank < problem.p)
     )
     yield equation("λ", run.vector([A[j][j] for j in range(problem.p)], 1))
     yield equation("V", run.matrix(axes))
 
 
+def _off_diagonal(A: Sequence[Sequence[Number]]) -> Number:
+    return 2 * sum(dot(row[:i], row[:i]) for i, row in enumerate(A))
+
+
+def _angle(run: _Run, A: Sequence[Sequence[Number]], step: Rotation) -> str:
+    j, k = step.p, step.q
+    a, b, d = (run.value(entry, 1) for entry in (A[j][j], A[j][k], A[k][k]))
+    tangent = inline("tan 2θ", frac(times(2, b), f"{d} − {factor(a)}"))
+    how = "their diagonal entries are equal" if a == d else tangent
+    return f"of axes {j + 1} and {k + 1}: {how}"
+
+
 def _svd(run: _Run) -> Blocks:
-    problem, W = run.problem, run.A.T.tolist()
+    problem, W, count = run.problem, run.A.T.tolist(), 0
     yield Paragraph(
-        "The singular value decomposition $Z = UΣVᵀ$ finds them without forming $C$, whose squares "
-        "would cost a small eigenvalue half its digits. Rotate pairs of columns of $Z$ until all are "
-        "at right angles. The rotations make up $V$, and the rotated table is $ZV = UΣ$."
+        "The singular value decomposition $Z = UΣVᵀ$ finds them without using $C$, whose squares "
+        "would cost a small eigenvalue half its digits. Rotate pairs of columns of $Z$ until all "
+        "are at right angles. The rotations make up $V$, and the rotated table is $ZV = UΣ$."
     )
-    count, before = 0, run.A.T.tolist()
     for count, step in enumerate(svd_steps(run.A), 1):
-        W = step.matrix
         if count <= ROTATIONS_IN_FULL:
-            overlap = run.value(dot(before[step.p], before[step.q]), 2)
             yield Paragraph(
-                f"Rotation {count}: columns {step.p + 1} and {step.q + 1} have the dot product "
-                f"${overlap}$. Turning them by {_turn(run, step.cos, step.sin)} makes it 0."
+                f"Rotation {count}: columns {step.p + 1} and {step.q + 1} have a dot product of "
+                f"about ${run.value(dot(W[step.p], W[step.q]), 2)}$. Turning them, with "
+                f"{_turn(run, step)}, makes it 0."
             )
-            before = [list(column) for column in W]
-    done = (
-        f"After {count:,} rotation{'s' * (count > 1)} the"
-        if count
-        else "With no rotation at all, the"
-    )
-    yield Paragraph(f"{done} columns are at right angles. Longest first, and up to sign, they are:")
-    W = sorted(W, key=norm, reverse=True)
-    yield equation("UΣ", run.matrix(Matrix(W).T, 1, problem.rows))
-    squared = "σ²" if problem.by == 1 else frac("σ²", "n" if problem.by == problem.n else "n − 1")
+        W = list(step.matrix)  # The solver replaces its columns, and never changes one.
+    W.sort(key=norm, reverse=True)
     yield Paragraph(
-        f"Their lengths are the singular values $σ$. Since $ZᵀZ = VΣ²Vᵀ$, the columns of $V$ are the "
-        f"eigenvectors of $C$, and $λ = {squared}$."
+        f"After {counted(count, 'rotation')} the columns are at right angles. Longest first, and "
+        "up to sign, they are the scores:"
     )
+    yield equation("UΣ", run.matrix(Matrix(W).T, 1, problem.rows))
+    yield Paragraph(
+        "Their lengths are the singular values $σ$. Since $ZᵀZ = VΣ²Vᵀ$, the columns of $V$ are "
+        f"the eigenvectors of $C$, and $λ = {divided('σ²', problem)}$."
+    )
+    yield equation("σ", run.vector(list(map(norm, W)), 1))
     for m in range(min(problem.most, BY_HAND + 1)):
         sigma = run.value(norm(W[m]), 1)
-        square = f"{factor(sigma)}²"
         yield equation(
-            sub("λ", m),
-            square if problem.by == 1 else frac(square, problem.by),
-            sigma * sigma / problem.by,
+            sub("λ", m), over(f"{factor(sigma)}²", problem.by), sigma * sigma / problem.by
         )
 
 
-def _turn(run: _Run, cos: Number, sin: Number) -> str:
-    return f"{inline('cos θ', run.value(cos))} and {inline('sin θ', run.value(sin))}"
+def _turn(run: _Run, step: Rotation) -> str:
+    return f"{inline('cos θ', run.value(step.cos))} and {inline('sin θ', run.value(step.sin))}"
 
 
 ROUTES = {"power": _power, "jacobi": _jacobi, "covariance_eigh": _jacobi, "full": _svd}

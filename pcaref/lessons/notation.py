@@ -26,6 +26,11 @@ def frac(top: object, bottom: object) -> str:
     return rf"\frac{{{top}}}{{{bottom}}}"
 
 
+def over(top: object, bottom: object) -> str:
+    """Return a fraction, unless it is over 1."""
+    return str(top) if str(bottom) == "1" else frac(top, bottom)
+
+
 def sqrt(inside: object) -> str:
     return rf"\sqrt{{{inside}}}"
 
@@ -60,13 +65,17 @@ def plus(terms: Iterable[object]) -> str:
     return re.sub(rf"\+ ({ROUNDED}?)−", r"− \1", " + ".join(map(str, terms)))
 
 
-def combination(coefficients: Sequence[Value], symbols: Sequence[str]) -> str:
+def combination(
+    coefficients: Sequence[Value], symbols: Sequence[str], in_decimals: bool = False
+) -> str:
     """Return a sum of multiples of symbols, without its zeros and ones. A symbol may be empty."""
-    terms = []
-    for c, size, symbol in zip(coefficients, alike(c * _sign(c) for c in coefficients), symbols):
+    sizes, terms = [c * _sign(c) for c in coefficients], []
+    texts = [size.decimal for size in sizes] if in_decimals else alike(sizes)
+    for c, text, symbol in zip(coefficients, texts, symbols):
+        if symbol or " " in text:
+            text = "" if text == "1" else factor(text)
         if c:
-            size = "" if size == "1" and symbol else factor(size) if symbol or " " in size else size
-            terms.append("−" * (c.near < 0) + size + symbol)
+            terms.append("−" * (c.near < 0) + text + symbol)
     return plus(terms) or "0"
 
 
@@ -95,9 +104,20 @@ def equation(*sides: Side) -> Formula:
     return Formula([chain[0], *([sign, *side] for sign, side in zip(signs, chain[1:]))])
 
 
+def one_line(*sides: str | Value) -> str:
+    """Return an equation as maths for a cell."""
+    return " ".join("".join(map(str, piece)) for piece in equation(*sides).pieces)
+
+
 def inline(*sides: str | Value) -> str:
-    """Return an equation for use in a sentence or a cell."""
-    return f"${' '.join(''.join(map(str, piece)) for piece in equation(*sides).pieces)}$"
+    """Return an equation for use in a sentence."""
+    return f"${one_line(*sides)}$"
+
+
+def products(pairs: Iterable[tuple[Value, Value]], indices: Sequence[int]) -> str:
+    """Return a dot product written out, from the pairs of factors at some indices."""
+    cells = iter(alike(value for pair in pairs for value in pair))
+    return plus(with_gaps(indices, map(times, cells, cells)))
 
 
 def some(count: int, most: int, head: int) -> list[int]:
@@ -134,6 +154,11 @@ def table(rows: dict[int, str], columns: dict[int, str], cells: Iterable[str]) -
     stubs, headings = (with_gaps(list(names), names.values(), "") for names in (rows, columns))
     body = grid(list(rows), list(columns), cells, "${}$")
     return Table([["", *headings], *([stub, *line] for stub, line in zip(stubs, body))])
+
+
+def counted(count: int, thing: str) -> str:
+    """Return "1 row" or "2 rows"."""
+    return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
 def listed(items: Sequence[str]) -> str:

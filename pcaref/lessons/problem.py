@@ -7,20 +7,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 from pcaref import limits
-from pcaref.inputs import Cells, read_cells
+from pcaref.inputs import Cells
 from pcaref.integers import exact_root
 from pcaref.lessons.document import ROUNDED, Verbatim
 from pcaref.lessons.notation import some
 from pcaref.lessons.values import SPARE_DIGITS, Value, decades
-from pcaref.matrix import Number, Rows
+from pcaref.matrix import Number
 from pcaref.methods.pca import PCA
 from pcaref.moments import Moments, divisor_for
 from pcaref.precision import Floats, Precision, as_fraction
 from pcaref.proof.routes import require_solvable
-from pcaref.scaled import ScaledTable
+from pcaref.scaled import Pencil, ScaledTable
 from pcaref.symmetric import read_symmetric
 
 SHOWN_DIGITS, GUARD_DIGITS, TYPED_DIGITS = 5, 15, 15
@@ -30,70 +29,66 @@ LONGEST_EXACT = 10**40
 
 
 class Problem:
-    """A table or a given matrix, the options of `model`, and the fit with all its components."""
+    """A table or a given matrix, and its fit under the options of `model`.
+
+    Attributes:
+        n, p: The numbers of rows and columns.
+        rows, columns: Those of them that are shown.
+        by: What sums of squares are divided by.
+        most, rank, k: How many components there are, how many have variance, and how many are kept.
+        fit: All the components, to `proven_digits`, which is well past the `digits` shown.
+        exact_fit: The same in closed form, if the problem is small enough for that to be read.
+    """
 
     def __init__(
-        self,
-        cells: Cells,
-        is_matrix: bool,
-        model: PCA,
-        names: Sequence[str] | None,
-        row_names: Sequence[str] | None,
-        notes: Sequence[str],
+        self, cells: Cells, is_matrix: bool, model: PCA, row_names: Sequence[str] | None
     ) -> None:
-        self.cells, self.is_matrix, self.model = cells, is_matrix, model
+        self.cells, self.is_matrix, self.model, self._row_names = cells, is_matrix, model, row_names
         self.n, self.p = cells.shape
-        self.names = cells.names if names is None else tuple(names)
-        self._row_names, self.notes = row_names, [Verbatim(note, 1000) for note in notes]
         self.digits = getattr(Precision.named(model.precision), "digits", SHOWN_DIGITS)
         limits.require(self.digits, limits.LESSON_DIGITS, "digits to show", "pcaref fit has more")
         require_solvable(self.n, self.p, Floats())
-        self.is_small = self.p <= BY_HAND and self.n <= MOST_ROWS
         self.rows = some(self.n, MOST_ROWS if self.p <= MOST_COLUMNS else 4, head=2)
         self.columns = some(self.p, MOST_COLUMNS, head=4)
-        self._source: Cells | Moments = self.cells
-        if is_matrix:
-            self._sums, self._places, self.by = read_symmetric(self.cells), range(self.p), 1
-        else:
-            self._read_rows()
+        self._sums = self._sums_of_shown_columns()
         self.is_exact = model.precision == "exact" and self._has_short_numbers()
-        sizes = [decades(s) for s in self._sums.diagonal() if s] or [0]
-        self.proven_digits = self.digits + GUARD_DIGITS + min(max(sizes) - min(sizes), 100)
-        self._ulp = Fraction(1, 10 ** (self.proven_digits - 1))
-        self.fit = self._fitted(self.proven_digits)
-        self.most, self.rank = self.fit.n_components_, self.fit.rank_
-        self.exact_fit = self._fitted("exact") if self.is_exact else None
-        self.k: int = self.most if (k := model.n_components) is None else k  # type: ignore[assignment]
-        if not (type(self.k) is int and 0 < self.k <= self.most):
-            self.k = self._fitted(SHOWN_DIGITS, k).n_components_
 
-    def _read_rows(self) -> None:
-        """Sum the table once. Only the columns that are shown need their sums of products."""
-        self.table = self.cells.require_scaled()
-        self._places = self.columns
-        if self.n > self.p:
-            self._source = moments = Moments.of_table(self.table)
-            self._places = range(self.p)
+        # An entry of a component can be as small as the ratio of two columns' scales.
+        sizes = [decades(square) for square in self._sums.diagonal() if square] or [0]
+        self.proven_digits = self.digits + GUARD_DIGITS + min(max(sizes) - min(sizes), 100)
+        pca = PCA(
+            standardize=model.standardize, divisor=model.divisor, precision=self.proven_digits
+        )
+        self.fit = pca.fit_covariance(cells) if is_matrix else pca.fit(cells)
+        self.exact_fit = pca.refit(precision="exact") if self.is_exact else None
+        self.by = 1 if is_matrix else divisor_for(model.divisor, self.n)
+        self.most, self.rank, asked = pca.n_components_, pca.rank_, model.n_components
+        if asked is None or (type(asked) is int and 0 < asked <= self.most):
+            self.k = int(asked or self.most)
         else:
-            shown = ([part[j] for j in self.columns] for part in self.table)
-            moments = Moments.of_table(ScaledTable(*shown))
-        self._sums, self.by = moments.scaled_covariance("none"), 1
-        if self.n > 1:  # The fit has the better words for a single row.
-            self.by = divisor_for(self.model.divisor, self.n)
+            self.k = pca.refit(n_components=asked, precision=SHOWN_DIGITS).n_components_
+
+    def _sums_of_shown_columns(self) -> Pencil:
+        """Return their sums of centred products, or their part of the given matrix."""
+        shown = self.columns
+        if self.is_matrix:
+            A, B = read_symmetric(self.cells)
+            return Pencil([[A[a][b] for b in shown] for a in shown], [B[j] for j in shown])
+        columns, squares = self.cells.require_scaled()
+        table = ScaledTable([columns[j] for j in shown], [squares[j] for j in shown])
+        return Moments.of_table(table).scaled_covariance("none")
 
     def _has_short_numbers(self) -> bool:
         if self.p > MOST_COLUMNS or (self.p > BY_HAND and self.n > MOST_ROWS):
             return False
         A, B = self._sums
-        squares = (Fraction(A[a][b] ** 2, B[a] * B[b]) for a in self.columns for b in self.columns)
+        squares = (Fraction(x * x, s * t) for row, s in zip(A, B) for x, t in zip(row, B))
         return all(max(square.as_integer_ratio()) < LONGEST_EXACT for square in squares)
 
-    def _fitted(self, precision: Any, count: Any = None) -> PCA:
-        options = {"standardize": self.model.standardize, "divisor": self.model.divisor}
-        pca = PCA(count, precision=precision, **options)  # type: ignore[arg-type]
-        fit: Any = pca.fit_covariance if self.is_matrix else pca.fit
-        fit(self._source, feature_names=self.names)
-        return pca
+    @property
+    def is_small(self) -> bool:
+        """Whether it could be a problem in a textbook."""
+        return self.p <= BY_HAND and self.n <= MOST_ROWS
 
     # Names
 
@@ -102,7 +97,7 @@ class Problem:
         return {i: Verbatim(names[i]) if names else f"row {i + 1}" for i in self.rows}
 
     def column_names(self, columns: Sequence[int] | None = None) -> dict[int, str]:
-        names = self.names
+        names = self.cells.names
         return {j: Verbatim(names[j] if names else f"x{j + 1}") for j in columns or self.columns}
 
     @property
@@ -121,29 +116,34 @@ class Problem:
         size = self.rational(Fraction(top * top, square)).root()
         return -size if top < 0 else size
 
-    def _proven(self, x: Number, scale: Number) -> Value:
-        """Return a result of the fit, whose error is an ulp of `scale`."""
-        return Value(as_fraction(x), abs(as_fraction(scale)) * self._ulp, None, self.digits)
+    def _entries(self, matrix: Pencil) -> dict[tuple[int, int], Value]:
+        return {
+            (a, b): self._over_root(entry, s * t)
+            for a, row, s in zip(self.columns, *matrix)
+            for b, entry, t in zip(self.columns, row, matrix.squares)
+        }
 
-    def has_closed_form(self, m: int) -> bool:
-        """Whether eigenvalue m is known, and made of fractions and square roots alone."""
-        return bool(self.exact_fit) and not hasattr(self.exact_fit.explained_variance_[m], "poly")  # type: ignore[union-attr]
+    def _proven(self, x: Number, scale: Number) -> Value:
+        """Return a result of the fit, whose error is within the last proven digit of `scale`."""
+        error = abs(as_fraction(scale)) / 10 ** (self.proven_digits - 1)
+        return Value(as_fraction(x), error, None, self.digits)
 
     # Steps 1 to 4
 
     def x(self, i: int, j: int) -> Value:
         """An entry of the table: in full, if it was typed."""
-        x = self._over_root(self.table.columns[j][i], self.table.squares[j])
+        columns, squares = self.cells.require_scaled()
+        x = self._over_root(columns[j][i], squares[j])
         typed = replace(x, digits=max(self.digits, TYPED_DIGITS - SPARE_DIGITS))
         return replace(x, digits=self.mean[j].digits) if ROUNDED in typed.decimal else typed
 
     @cached_property
     def mean(self) -> dict[int, Value]:
         """The means. One that is far from 0 has more digits, so that subtracting it makes sense."""
-        means = {}
+        (columns, squares), means = self.cells.require_scaled(), {}
         for j in self.columns:
-            mean = self._over_root(sum(self.table.columns[j]), self.n**2 * self.table.squares[j])
-            spread = self.products(j, j).near / self.n
+            mean = self._over_root(sum(columns[j]), self.n**2 * squares[j])
+            spread = self.products[j, j].near / self.n
             extra = decades(mean.near**2 / spread) // 2 if mean and spread else 0
             means[j] = replace(mean, digits=self.digits + min(max(extra, 0), 30))
         return means
@@ -151,17 +151,17 @@ class Problem:
     def centred(self, i: int, j: int) -> Value:
         return replace(self.x(i, j) - self.mean[j], digits=self.digits)
 
-    def products(self, a: int, b: int) -> Value:
-        """The sum of the products of two centred columns, or an entry of the given matrix."""
-        (A, B), a, b = self._sums, self._places.index(a), self._places.index(b)
-        return self._over_root(A[a][b], B[a] * B[b])
+    @cached_property
+    def products(self) -> dict[tuple[int, int], Value]:
+        """The sums of the products of two centred columns, or the entries of the given matrix."""
+        return self._entries(self._sums)
 
     @cached_property
     def scale(self) -> dict[int, Value]:
         """What each column is divided by: its standard deviation, or 1."""
         if not self.model.standardize:
             return dict.fromkeys(self.columns, self.rational(1))
-        return {j: (self.products(j, j) / self.by).root() for j in self.columns}
+        return {j: (self.products[j, j] / self.by).root() for j in self.columns}
 
     def z(self, i: int, j: int) -> Value:
         """An entry of the table that PCA works on: centred, and standardised if that was asked."""
@@ -170,15 +170,9 @@ class Problem:
     @cached_property
     def C(self) -> dict[tuple[int, int], Value]:
         """The entries of the matrix that are shown."""
-        A, B = (
-            self._sums.correlation()
-            if self.model.standardize
-            else self._sums.over(Fraction(self.by))
-        )
-        at = {j: self._places.index(j) for j in self.columns}
-        return {
-            (a, b): self._over_root(A[at[a]][at[b]], B[at[a]] * B[at[b]]) for a in at for b in at
-        }
+        if self.model.standardize:
+            return self._entries(self._sums.correlation())
+        return self._entries(self._sums.over(Fraction(self.by)))
 
     # Steps 5 to 7
 
@@ -187,7 +181,8 @@ class Problem:
         """The eigenvalues, as `PCA` reports them."""
         values = [self._proven(x, x) for x in self.fit.explained_variance_]
         for m, exact in enumerate(self.exact_fit.explained_variance_ if self.exact_fit else ()):
-            values[m] = values[m].with_exact(exact if self.has_closed_form(m) else None)
+            if not hasattr(exact, "poly"):  # A `CRootOf` has no form in square roots.
+                values[m] = values[m].with_exact(exact)
         return values
 
     def v(self, m: int, j: int) -> Value:
@@ -195,7 +190,7 @@ class Problem:
         entry = self._proven(self.fit.components_[m][j], 1)
         if self.exact_fit:
             exact = self.exact_fit.components_[m][j]
-            if exact == 0 or (self.has_closed_form(m) and not self.negative(m)):
+            if exact == 0 or (self.values[m].exact is not None and not self.negative(m)):
                 return entry.with_exact(exact)
         return entry
 
@@ -204,18 +199,16 @@ class Problem:
         if not self.is_matrix or m < self.rank:
             return None
         v, C = self.fit.components_[m], self.fit.covariance_
-        value = self._proven(v @ C @ v, self.p**2 * self.fit.explained_variance_[0])
-        return value if value else None
+        return self._proven(v @ C @ v, self.p**2 * self.fit.explained_variance_[0]) or None
 
     @cached_property
     def total(self) -> Value:
         """The sum of the eigenvalues, which is the trace unless one was raised to 0."""
-        if self.negative(self.most - 1):
-            return self.sum_of_values(range(self.most))
-        if self.model.standardize:
-            return self.rational(self.p)
-        if len(self._places) == self.p:
-            return self.rational(sum(self._sums.diagonal()) / Fraction(self.by))
+        if not self.negative(self.most - 1):
+            if self.model.standardize:
+                return self.rational(self.p)
+            if len(self.columns) == self.p:
+                return self.rational(sum(self._sums.diagonal()) / Fraction(self.by))
         return self.sum_of_values(range(self.most))
 
     def sum_of_values(self, indices: range) -> Value:
@@ -242,10 +235,8 @@ class Problem:
 
     def _exact_cell(self, i: int, j: int) -> Number:
         """A few floats on their own could be read as typed, where their whole column was not."""
-        cell = self.cells.columns[j][i]
-        if type(cell) is not float:
-            return cell
-        return Fraction(self.table.columns[j][i], exact_root(self.table.squares[j]))
+        cell, (columns, squares) = self.cells.columns[j][i], self.cells.require_scaled()
+        return Fraction(columns[j][i], exact_root(squares[j])) if type(cell) is float else cell
 
     def rebuilt(self, i: int, j: int) -> Value:
         """An entry of the table, from the scores that are kept."""

@@ -1,35 +1,40 @@
 """Steps 6 and 7, and then the way back, what was lost, and the proof."""
 
+from decimal import Context, Decimal
 from fractions import Fraction
 
 from pcaref import limits
-from pcaref.lessons.data_steps import data_table, vector_of
-from pcaref.lessons.document import ROUNDED, Array, Blocks, Heading, Paragraph, Table
+from pcaref.lessons.data_steps import data_table
+from pcaref.lessons.document import ROUNDED, Array, Blocks, Heading, Item, Paragraph, Table
 from pcaref.lessons.notation import (
     alike,
     both,
+    combination,
     components,
+    counted,
     equation,
     factor,
-    frac,
     grid,
     inline,
+    one_line,
     plus,
+    products,
     some,
     sub,
     table,
     times,
+    vector,
     with_gaps,
 )
 from pcaref.lessons.problem import BY_HAND, MOST_COLUMNS, Problem, dot
 from pcaref.lessons.values import Value
 
 STATEMENTS = {
-    "eigen-equation": "$Cv = λv$",
-    "unit length": "$v·v = 1$",
-    "orthogonality": "$v·w = 0$ for different components",
-    "ordering": "the $λ$ descend",
-    "largest eigenvalues": "they are the roots of $det(C − λI)$",
+    "eigen-equation": "each pair solves $Cv = λv$",
+    "unit length": "each $v$ has length 1",
+    "orthogonality": "they are at right angles",
+    "ordering": "the $λ$ are in descending order",
+    "largest eigenvalues": "they are the largest roots of $det(C − λI)$",
     "score variance": "$vᵀCv = λ$",
     "negative eigenvalues": "a negative $λ$ is reported as 0, unchecked",
 }
@@ -37,30 +42,17 @@ STATEMENTS = {
 
 def choice(problem: Problem) -> Blocks:
     k, most, spread = problem.k, problem.most, problem.spread
+    shown = some(most, MOST_COLUMNS, head=3)
+    total = inline(plus(with_gaps(shown, (sub("λ", m) for m in shown))), problem.total)
+    trace = "" if problem.negative(most - 1) else ", which is the sum of the diagonal of $C$"
     yield Heading("Step 6. Choose the components")
-    terms = with_gaps(shown := some(most, MOST_COLUMNS, head=3), (sub("λ", m) for m in shown))
-    trace = "" if problem.negative(most - 1) else ", the sum of the diagonal of $C$"
     yield Paragraph(
-        f"The eigenvectors are the principal components. Each carries its own $λ$ out of the total "
-        f"{spread}, {inline(plus(terms), problem.total)}{trace}."
+        "The eigenvectors are the principal components. Each carries its own $λ$ out of the total "
+        f"{spread}, {total}{trace}."
     )
-    shown = sorted({*some(most, 8, head=4), max(k - 2, 0), k - 1})
-    cells = [
-        cell
-        for m in shown
-        for cell in (
-            inline(problem.values[m]).strip("$"),
-            _percent(problem.share(range(m, m + 1))),
-            _percent(problem.share(range(m + 1))),
-        )
-    ]
-    yield table(
-        {m: f"PC{m + 1}" for m in shown}, dict(enumerate(["$λ$", "share", "cumulative"])), cells
-    )
-    yield Paragraph(
-        f"{_reason(problem)} The weight matrix $W$ has {'them as its rows' if k > 1 else 'it as its row'}"
-        + (":" if problem.p <= BY_HAND else ".")
-    )
+    yield _shares(problem)
+    weights = f"The weight matrix $W$ has {'them as its rows' if k > 1 else 'it as its one row'}."
+    yield Paragraph(f"{_reason(problem)} {weights}")
     if problem.p <= BY_HAND:
         entries = [problem.v(m, j) for m in range(k) for j in problem.columns]
         yield equation("W", *both(entries, lambda row: Array(grid(range(k), problem.columns, row))))
@@ -72,126 +64,136 @@ def choice(problem: Problem) -> Blocks:
             )
 
 
+def _shares(problem: Problem) -> Table:
+    """Return the table of shares. A long one still shows where the kept components end."""
+    shown, cells = (
+        sorted({*some(problem.most, 8, head=4), max(problem.k - 2, 0), problem.k - 1}),
+        [],
+    )
+    for m in shown:
+        own, so_far = problem.share(range(m, m + 1)), problem.share(range(m + 1))
+        cells += [one_line(problem.values[m]), _percent(own), _percent(so_far)]
+    return table(_named(shown), dict(enumerate(["$λ$", "share", "cumulative"])), cells)
+
+
 def _reason(problem: Problem) -> str:
     k, asked = problem.k, problem.model.n_components
-    kept, share = components(range(k)), _percent(problem.share(range(k)))
     if asked is None:
-        enough = next((m for m in range(1, k) if problem.share(range(m)).near > 95), None)
-        hint = (
-            f", though {components(range(enough))} alone would keep more than 95%" if enough else ""
-        )
-        return f"No number of components was asked for, so keep {'all' if k > 1 else 'the only one'}, $k = {k}${hint}."
+        words = f"No smaller number was asked for, so keep $k = {k}$"
+        for m, share in enumerate(problem.fit.cumulative_variance_ratio_[: k - 1], 1):
+            if share >= 0.95:
+                return f"{words}, though {components(range(m))} alone would keep 95% or more."
+        return f"{words}."
+    share = _percent(problem.share(range(k)))
+    kept = f"$k = {k}$: {components(range(k))}, with ${share}$ of the {problem.spread}."
     if asked >= 1 or not problem.rank:
-        return f"Keep $k = {k}$: {kept}, with ${share}$ of the {problem.spread}."
+        return f"Keep {kept}"
     wanted = Value(Fraction(str(asked)) * 100, digits=15).decimal
-    return f"The fewest components that keep more than ${wanted}%$ are $k = {k}$: {kept}, with ${share}$."
+    return f"To keep more than ${wanted}%$ takes {kept}"
 
 
 def projection(problem: Problem) -> Blocks:
-    k, columns = problem.k, problem.columns
-    shown = some(k, MOST_COLUMNS, head=4)
+    k, columns, shown = problem.k, problem.columns, some(problem.k, MOST_COLUMNS, head=4)
     yield Heading("Step 7. Project")
     if problem.is_matrix:
-        yield from _score_formulas(problem, shown[:BY_HAND])
+        yield from _score_formulas(problem)
         return
     yield Paragraph(
-        "A point's score on a component is how far it lies along it: $tᵢₘ = zᵢ·vₘ$, or $T = ZWᵀ$ for "
-        "the whole table. It is the centred rows that are projected, never the raw ones."
+        "A point's score on a component is how far it lies along it: $tᵢₘ = zᵢ·vₘ$, or $T = ZWᵀ$ "
+        "for the whole table. It is the centred rows that are projected, never the raw ones."
     )
     worked = [(0, m) for m in range(k if problem.p <= BY_HAND else 1)]
     if k == 1 and problem.is_small and problem.n <= 5:
         worked = [(i, 0) for i in problem.rows]
     for i, m in worked:
-        cells = iter(alike(x for j in columns for x in (problem.z(i, j), problem.v(m, j))))
-        terms = with_gaps(columns, map(times, cells, cells))
-        yield equation(sub("t", i, m), plus(terms), problem.scores[i][m])
+        terms = products(((problem.z(i, j), problem.v(m, j)) for j in columns), columns)
+        yield equation(sub("t", i, m), terms, problem.scores[i][m])
     scores = [problem.scores[i][m] for i in problem.rows for m in shown]
-    if all(score.closed for score in scores) and k <= BY_HAND:
-        cells = (inline(score).strip("$") for score in scores)
-    else:
-        cells = iter(alike(scores))
-    yield table(problem.row_names(), {m: f"PC{m + 1}" for m in shown}, cells)
+    has_room = k <= BY_HAND and all(score.closed for score in scores)
+    cells = map(one_line, scores) if has_room else alike(scores)
+    yield table(problem.row_names(), _named(shown), cells)
 
 
-def _score_formulas(problem: Problem, shown: list[int]) -> Blocks:
-    is_scaled = problem.model.standardize or all(problem.C[j, j].near == 1 for j in problem.columns)
+def _score_formulas(problem: Problem) -> Blocks:
+    columns = problem.columns
+    is_scaled = all(problem.C[j, j].near == 1 for j in columns)
     yield Paragraph(
-        "There are no rows to project, but here is how it is done. Subtract the mean from an "
-        f"observation{', and divide by the standard deviations' * is_scaled}, to get $z$. Its "
+        "There are no rows to project, but this is how it is done. Subtract the mean from an "
+        f"observation{' and divide by the standard deviations' * is_scaled} to get $z$. Its "
         "score on a component is $z·v$:"
     )
-    for m in shown:
-
-        def formula(entries: list[str]) -> str:
-            terms = (factor(x) + sub("z", j) for x, j in zip(entries, problem.columns))
-            return plus(with_gaps(problem.columns, terms))
-
-        yield equation(sub("t", m), *both([problem.v(m, j) for j in problem.columns], formula))
+    for m in range(min(problem.k, BY_HAND)):
+        v, z = [problem.v(m, j) for j in columns], [sub("z", j) for j in columns]
+        if len(columns) == problem.p:
+            yield equation(sub("t", m), combination(v, z), combination(v, z, in_decimals=True))
+        else:
+            ends = combination(v[:-1], z), "⋯", combination(v[-1:], z[-1:])
+            yield equation(sub("t", m), plus(ends))
 
 
 def reconstruction(problem: Problem) -> Blocks:
     if problem.is_matrix:
         return
-    k, standardize, columns = problem.k, problem.model.standardize, problem.columns
-    yield Heading("Reconstruction")
+    standardize, is_whole = problem.model.standardize, problem.k >= problem.rank
     rule = "multiply column $j$ of $TW$ by $sⱼ$, and add $μ$" if standardize else "$X̂ = TW + μ$"
-    outcome = (
-        "Every row comes back exactly"
-        if k >= problem.rank
-        else "This gives the nearest points that the kept components can reach"
-    )
+    outcome = "This gives the nearest points that the kept components can reach."
+    yield Heading("Reconstruction")
     yield Paragraph(
-        f"To go back, walk from the mean along each component by its score: {rule}. {outcome}."
+        f"To go back, walk from the mean along each component by its score: {rule}. "
+        + ("Every row comes back exactly." if is_whole else outcome)
     )
-    shown, scores = some(k, BY_HAND, head=1), problem.scores[0]
-    if problem.p <= BY_HAND and not standardize:
-        moves = [
-            f"{factor(scores[m])}{vector_of(problem, alike(problem.v(m, j) for j in columns))}"
-            for m in shown
-        ]
-        start = vector_of(problem, alike(problem.mean.values()))
-        ends = both([problem.rebuilt(0, j) for j in columns], lambda row: vector_of(problem, row))
-        yield equation("x̂₁", plus([start, *moves]), *ends)
+    shown = some(max(1, min(problem.k, problem.rank)), BY_HAND, head=2)
+    scores, columns = problem.scores[0], problem.columns
+    if 1 < problem.p <= BY_HAND and not standardize:
+        start = vector(alike(problem.mean.values()))
+        moves = (
+            f"{factor(scores[m])}·{vector(alike(problem.v(m, j) for j in columns))}" for m in shown
+        )
+        yield equation("x̂₁", plus([start, *moves]), *both([problem.rebuilt(0, j) for j in columns]))
     else:
-        total = plus(with_gaps(shown, (times(*alike([scores[m], problem.v(m, 0)])) for m in shown)))
+        total = products(((scores[m], problem.v(m, 0)) for m in shown), shown)
         move = f"{factor(problem.scale[0])}·[{total}]" if standardize else total
         yield equation("x̂₁₁", plus([problem.mean[0], move]), problem.rebuilt(0, 0))
-    if k < problem.rank:
+    if not is_whole:
         yield data_table(problem, problem.rebuilt)
 
 
 def loss(problem: Problem) -> Blocks:
-    k, most, spread = problem.k, problem.most, problem.spread
+    k, spread, left_out = problem.k, problem.spread, range(problem.k, problem.rank)
     yield Heading("What was lost")
-    if k >= problem.rank:
-        if k == problem.p:
-            yield Paragraph("Nothing. With every component kept, PCA only turns the axes.")
-        else:
-            yield Paragraph(
-                f"Nothing. The {spread} in every direction left out is 0, so {k} "
-                f"number{'s' * (k > 1)} for each point say{'s' * (k == 1)} as much as {problem.p} did."
-            )
-        return
-    left_out, lost = range(k, most), problem.sum_of_values(range(k, most))
-    shown = [k + m for m in some(most - k, BY_HAND, head=1)]
-    yield Paragraph(
-        f"The {spread} along {components(left_out)}, which is ${_percent(problem.share(left_out))}$ "
-        f"of the total. No other choice of {k} direction{'s' * (k > 1)} loses less."
-    )
-    names = plus(with_gaps(shown, (sub("λ", m) for m in shown)))
-    yield equation(names, plus(with_gaps(shown, alike(problem.values[m] for m in shown))), lost)
-    if problem.is_matrix:
-        return
-    by = {"n-1": "$n − 1$ times that", "n": "$n$ times that", "none": "the same"}[
-        problem.model.divisor
-    ]
+    if k == problem.p:
+        yield Paragraph("Nothing. With every component kept, PCA only turns the axes.")
+    elif not left_out:
+        yield Paragraph(
+            f"Nothing. There is no {spread} in any direction left out, so a point can be placed "
+            f"with {counted(k, 'number')} as well as with {problem.p}."
+        )
+    else:
+        yield Paragraph(
+            f"The {spread} along {components(left_out)}, which is "
+            f"${_percent(problem.share(left_out))}$ of the total. Keeping any other "
+            f"{f'{k} directions' if k > 1 else 'direction'} would lose at least as much."
+        )
+        shown = [k + m for m in some(len(left_out), BY_HAND, head=1)]
+        names, values = [sub("λ", m) for m in shown], alike(problem.values[m] for m in shown)
+        lost = problem.sum_of_values(left_out)
+        yield equation(plus(with_gaps(shown, names)), plus(with_gaps(shown, values)), lost)
+        if not problem.is_matrix:
+            yield from _distances(problem, lost)
+
+
+def _distances(problem: Problem, lost: Value) -> Blocks:
+    totals = {"n-1": "$n − 1$ times that", "n": "$n$ times that", "none": "the same"}
     units = ", in standardised units," * problem.model.standardize
     yield Paragraph(
-        f"The squared distances from the points to their reconstructions{units} add up to {by}:"
+        f"The squared distances from the points to their reconstructions{units} add up to "
+        f"{totals[problem.model.divisor]}:"
     )
-    distances = alike(dot(problem.scores[i][k:], problem.scores[i][k:]) for i in problem.rows)
-    product = [times(problem.by, lost)] * (problem.by != 1)
-    yield equation(plus(with_gaps(problem.rows, distances)), lost * problem.by, *product)
+    missed = (problem.scores[i][problem.k :] for i in problem.rows)
+    squares = [dot(scores, scores) for scores in missed]
+    *terms, total, each = alike([*squares, lost * problem.by, lost])
+    product = [times(problem.by, each)] * (problem.by != 1)
+    yield equation(plus(with_gaps(problem.rows, terms)), total, *product)
 
 
 def certificate(problem: Problem) -> Blocks:
@@ -203,19 +205,21 @@ def certificate(problem: Problem) -> Blocks:
         )
         return
     proof = (problem.exact_fit or problem.fit).certificate()
-    how = "exactly" if problem.exact_fit else f"to {problem.proven_digits} digits"
-    verdict = f"Every check holds, {how}" if proof.holds else "A CHECK FAILS"
-    checks = [STATEMENTS.get(c.name, c.name) + " (FAILS)" * (not c.holds) for c in proof]
+    how = "exactly" if problem.exact_fit else f"at {problem.proven_digits} digits, up to rounding"
     yield Paragraph(
-        f"Each eigenvalue and component was checked against $C$ in exact arithmetic, by code that "
-        f"did not find them. {verdict}: {'; '.join(checks)}."
+        "The eigenvalues and components were checked against $C$ by code that did not find them. "
+        + (f"Every check holds, {how}:" if proof.holds else "A CHECK FAILS:")
     )
+    for name, _, failures in proof:
+        yield Item(STATEMENTS.get(name, name) + " (FAILS)" * bool(failures))
+
+
+def _named(indices: list[int]) -> dict[int, str]:
+    return {m: components([m]) for m in indices}
 
 
 def _percent(share: Value) -> str:
     """Return a percentage that reads 100% only if it is."""
-    return (
-        f"> {ROUNDED}99.99%"
-        if not share.is_rational and share.decimal.startswith(f"{ROUNDED}100")
-        else f"{share.decimal}%"
-    )
+    if not share.decimal.startswith(f"{ROUNDED}100"):
+        return f"{share.decimal}%"
+    return f"> {Decimal(100).next_minus(Context(prec=max(share.digits - 1, 1)))}%"

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from pcaref.errors import InputError
-from pcaref.inputs import read_cells
+from pcaref.inputs import Cells, read_cells
 from pcaref.lessons import data_steps, eigen_step, result_steps
 from pcaref.lessons.as_latex import as_latex
 from pcaref.lessons.as_markdown import as_markdown
 from pcaref.lessons.as_text import as_text
-from pcaref.lessons.document import Block
+from pcaref.lessons.document import Block, Paragraph, Verbatim
 from pcaref.lessons.problem import Problem
 from pcaref.matrix import Rows
 from pcaref.methods.pca import PCA
@@ -87,6 +87,10 @@ def explain(
     if data is None or (is_matrix and rows is not None):
         raise InputError("give either the rows, or covariance= and a matrix")
     cells = read_cells(data)
+    if feature_names is not None:
+        if len(feature_names) != cells.shape[1]:
+            raise InputError(f"there are {len(feature_names)} names for {cells.shape[1]} columns")
+        cells = Cells(cells.columns, tuple(map(str, feature_names)))
     if svd_solver != "auto":
         from pcaref.lessons.iterations import require_route
 
@@ -99,7 +103,11 @@ def explain(
         svd_solver=svd_solver,
     )
     table = data if isinstance(data, Table) else Table([], [])
-    problem = Problem(cells, is_matrix, model, feature_names, table.row_names, table.notes)
-    opening = (data_steps.given_matrix,) if is_matrix else FROM_ROWS
-    steps = (data_steps.conventions, *opening, *FROM_THE_MATRIX)
-    return Solution([block for step in steps for block in step(problem)])
+    problem = Problem(cells, is_matrix, model, table.row_names)
+    blocks = [
+        *data_steps.conventions(problem),
+        *(Paragraph(Verbatim(x, 1000)) for x in table.notes),
+    ]
+    for step in (*((data_steps.given_matrix,) if is_matrix else FROM_ROWS), *FROM_THE_MATRIX):
+        blocks += step(problem)
+    return Solution(blocks)

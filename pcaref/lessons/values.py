@@ -61,7 +61,7 @@ class Value:
     def _result(self, other: "Value", near: Fraction, error: Fraction, exact: Number) -> "Value":
         if hasattr(exact, "expand"):
             exact = exact.expand()
-            if any(_is_nested(power) for power in exact.atoms(type(_sympy().sqrt(2)))):
+            if not all(power.base.is_Rational for power in exact.atoms(_sympy().Pow)):
                 exact = None  # Roots of roots do not combine into anything that is worth reading.
         return Value(near, error, None, max(self.digits, other.digits)).with_exact(exact)
 
@@ -122,25 +122,27 @@ class Value:
         number = whole.divide(top, bottom).normalize(whole)
         if self.is_rational and not whole.flags[Inexact]:
             return _written(number, plain_below=12)
-        known = decades(self.near / self.error) if self.error else self.digits
+        known = decades(self.near / self.error) - 1 if self.error else self.digits
         digits = max(1, min(self.digits, known))
         number = Context(prec=digits).divide(top, bottom)
         last = Decimal((0, (1,), number.adjusted() + 1 - digits))
-        return ROUNDED + _written(number.quantize(last, context=whole), plain_below=digits)
+        return ROUNDED + _written(number.quantize(last, context=whole), plain_below=max(digits, 3))
 
     @cached_property
     def closed(self) -> str | None:
         """The number with nothing rounded, or None if there is no short way to write it."""
-        ends = ROUNDED not in self.decimal
+        return self.closed_within(SHORT_FRACTION if self.is_rational else SHORT_FORM)
+
+    def closed_within(self, longest: int) -> str | None:
+        """Return the number with nothing rounded, if that takes no more than `longest` digits."""
+        in_full = None if ROUNDED in self.decimal else self.decimal
         if self.exact is None or isinstance(self.exact, int):
-            return self.decimal if ends else None
-        if self.is_rational and max(map(abs, self.near.as_integer_ratio())) > 10**SHORT_FRACTION:
-            return self.decimal if ends else None
+            return in_full
         form = _closed_form(self.exact)
         size = sum(map(str.isdigit, form)) + form.count("sqrt") ** 2
-        if ends and sum(map(str.isdigit, self.decimal)) <= max(size + 1, 5):
-            return self.decimal
-        return form if size <= (SHORT_FRACTION if self.is_rational else SHORT_FORM) else None
+        if size > longest or (in_full and sum(map(str.isdigit, in_full)) <= max(size + 1, 5)):
+            return in_full
+        return form
 
     def __str__(self) -> str:
         return self.closed or self.decimal
@@ -157,15 +159,15 @@ def _sympy() -> Number:
     return sympy
 
 
-def _is_nested(power: Number) -> bool:
-    return not power.base.is_Rational
+def _is_negative(term: Number) -> bool:
+    return bool(term.as_coeff_Mul()[0] < 0)
 
 
 def _written(number: Decimal, plain_below: int) -> str:
     """Return a decimal as it is written by hand.
 
-    >>> _written(Decimal("-0.0120"), 5), _written(Decimal("1.5e-9"), 5), _written(Decimal("1e20"), 5)
-    ('−0.0120', '1.5×10⁻⁹', '10²⁰')
+    >>> [_written(Decimal(x), plain_below=5) for x in ("-0.0120", "1.5e-9", "1e20")]
+    ['−0.0120', '1.5×10⁻⁹', '10²⁰']
     """
     if -5 < number.adjusted() < max(plain_below, len(number.as_tuple().digits)):
         return f"{number:f}".replace("-", "−")
@@ -182,15 +184,13 @@ def _closed_form(x: Number) -> str:
     \\frac{1 − 3\\sqrt{5}}{2}
     """
     top, bottom = x.as_numer_denom()
-    if all(term.as_coeff_Mul()[0] < 0 for term in _sympy().Add.make_args(top)):
-        inner = _closed_form(-x)
-        return f"−({inner})" if top.is_Add and bottom == 1 else f"−{inner}"
+    terms = _sympy().Add.make_args(top)
+    if all(map(_is_negative, terms)) and (bottom != 1 or len(terms) == 1):
+        return f"−{_closed_form(-x)}"
     if bottom != 1:
         return rf"\frac{{{_closed_form(top)}}}{{{_closed_form(bottom)}}}"
     if top.is_Add:
-        terms = sorted(
-            top.args, key=lambda term: (bool(term.as_coeff_Mul()[0] < 0), not term.is_Integer)
-        )
+        terms = sorted(terms, key=lambda term: (_is_negative(term), not term.is_Integer))
         return " + ".join(map(_closed_form, terms)).replace("+ −", "− ")
     if top.is_Mul:
         return "".join(f"({_closed_form(f)})" if f.is_Add else _closed_form(f) for f in top.args)
