@@ -6,10 +6,9 @@ Y  the map, one point a row
 
 import math
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import repeat, zip_longest
-from operator import mul, sub
+from itertools import repeat
 from random import Random
 from typing import Any, Self, TypeAlias
 
@@ -122,10 +121,15 @@ def net_forces(stiffness: Pairs, Y: Matrix) -> Matrix:
             [-3],
             [4]])
     """
-
-    def along(axis: Sequence[Number]) -> Iterable[Number]:
-        terms = [list(map(mul, s, map(sub, repeat(y), axis))) for s, y in zip(stiffness, axis)]
-        reactions = [*map(sum, zip_longest(*terms, fillvalue=0)), 0]
-        return map(sub, map(sum, terms), reactions)
-
-    return Matrix(zip(*map(along, Y.T)))
+    forces = []
+    for axis in Y.T.tolist():
+        totals: list[Number] = []
+        for row, y in zip(stiffness, axis):
+            total = 0
+            for j, s in enumerate(row):
+                push = s * (y - axis[j])
+                total += push
+                totals[j] -= push
+            totals.append(total)
+        forces.append(totals)
+    return Matrix(forces).T

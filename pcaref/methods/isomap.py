@@ -16,7 +16,7 @@ from fractions import Fraction
 from operator import add
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from pcaref.errors import FloatOverflowError, InputError
+from pcaref.errors import InputError
 from pcaref.inputs import Cells
 from pcaref.matrix import Matrix, Rows, Vector, dot
 from pcaref.methods.base import whole_number
@@ -185,20 +185,20 @@ class Isomap(Embedding):
         model = self._model_
         m = Vector(dot(row, row) / len(row) for row in model.G)
         axes = Matrix(y / (2 * dot(y, y)) if any(y) else y for y in model.Y.T)
-        placed = []
+        placed, span = [], max(map(max, model.G))
         for i, distances in enumerate(_distances_to_fit(self._read_like_fit(X), model)):
             if not (near := model.neighbors(distances)):
                 raise InputError(
                     f"row {i + 1} has no neighbour within the radius; fit a larger one"
                 )
+            if distances[near[-1]] > 1e13 * span > 0:
+                raise InputError(f"row {i + 1} is too far away for floats to tell its neighbours")
             # Each y sums to 0, so a constant may be taken from g². With g = h + first, take
             # first², which would drown the rest for a far point.
             first = min(distances)
             links = [distances[j] - first for j in near]
             h = Vector(min(map(add, links, paths)) for paths in zip(*(model.G[j] for j in near)))
             placed.append(axes @ (m - h * (h + 2 * first)))
-        if not all(math.isfinite(y) for row in placed for y in row):
-            raise FloatOverflowError("a row is too far from the fitted ones to be placed in floats")
         return in_units(placed, model.unit)
 
     def reconstruction_error(self) -> float:

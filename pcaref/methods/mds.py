@@ -165,9 +165,8 @@ class MDS(Embedding):
 
     def _kind(self) -> tuple[str, bool]:
         """Return the metric and whether only order counts, under either of scikit-learn's names."""
-        metric, is_metric = self.metric, true_or_false("metric_mds", self.metric_mds)
-        if isinstance(metric, bool):
-            metric, is_metric = "euclidean", metric
+        metric = "euclidean" if isinstance(self.metric, bool) else self.metric
+        is_metric = true_or_false("metric_mds", self.metric_mds) and self.metric is not False
         if self.dissimilarity == "deprecated":
             return metric, not is_metric
         if metric != "euclidean":

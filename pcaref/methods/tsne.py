@@ -40,6 +40,11 @@ STEPS_BETWEEN_CHECKS = 50
 START_SPREAD = 1e-4
 
 
+def usual_perplexity(rows: int) -> int:
+    """Return 30, or a third of the other rows if that is less."""
+    return max(1, min(30, (rows - 1) // 3))
+
+
 def neighbor_probabilities(distances: Sequence[float], perplexity: float) -> list[float]:
     """Return p ∝ exp(-d²/σ²) for one point's distances to the others, with the σ that fits.
 
@@ -220,7 +225,7 @@ class TSNE(Embedding):
         if perplexity >= n:
             raise InputError(
                 f"the perplexity, {perplexity:g}, must be less than the number of rows, {n}; "
-                f"try perplexity={max(1, min(30, (n - 1) // 3))}"
+                f"try perplexity={usual_perplexity(n)}"
             )
         rate = max(n / exaggeration / 4, 50.0)
         if self.learning_rate != "auto":

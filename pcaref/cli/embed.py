@@ -1,0 +1,225 @@
+"""`pcaref embed`: map the rows of a table to a few coordinates, write them, and draw them."""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Sequence
+from itertools import count
+from typing import NamedTuple
+
+import pcaref
+from pcaref import limits
+from pcaref.cli import options
+from pcaref.errors import InputError, LimitError, PcarefError
+from pcaref.inputs import Cells, read_cells
+from pcaref.matrix import Matrix
+from pcaref.tables import Table, TableFile, check_output, open_table, write_table
+from pcaref.tables.numbers import read_plain
+from pcaref.tables.writing import delimiter_for
+
+FROM_DISTANCES = ("mds", "isomap", "tsne")
+
+ONLY_FOR = {
+    "neighbors": ["isomap"],
+    "perplexity": ["tsne"],
+    "eps": ["random"],
+    "precomputed": FROM_DISTANCES,
+}
+
+
+class Map(NamedTuple):
+    coordinates: Matrix
+    heading: str  # What each coordinate's name starts with
+    summary: str
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the map").add_argument
+    add(
+        "--method",
+        required=True,
+        choices=list(METHODS),
+        help="mds keeps distances; isomap, distances along a surface; tsne, neighbours; lda parts "
+        "the classes of --label; random is a random projection",
+    )
+    add("-k", "--n-components", metavar="K", type=int, help="coordinates to make (default: 2)")
+    add("--standardize", "--standardise", action="store_true", help="scale columns to variance 1")
+    add("--precomputed", action="store_true", help="DATA is a square table of distances")
+    add("--neighbors", "--n-neighbors", metavar="N", type=int, help="for isomap (default: 5)")
+    add(
+        "--perplexity",
+        metavar="P",
+        type=float,
+        help="for tsne (default: 30, or a third of the rows if that is less)",
+    )
+    add(
+        "--eps",
+        metavar="E",
+        type=float,
+        help="for random, in place of -k: enough coordinates to keep squared distances to 1 ± E",
+    )
+    add("--seed", metavar="N", type=int, default=0, help="for whatever is random (default: 0)")
+    add = parser.add_argument_group("output").add_argument
+    add(
+        "-o",
+        "--output",
+        "--scores",
+        metavar="FILE",
+        default="-",
+        help="write the coordinates here, as CSV (default: standard output)",
+    )
+    add("--plot", metavar="FILE", help="draw the first two coordinates, as .png, .svg or .pdf")
+    options.add_table_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    _check_options(arguments)
+    _check_outputs(arguments)
+    with open_table(arguments.data, options.table_options(arguments)) as file:
+        table = _read(file, arguments.method)
+        row_names = table.row_names
+        if file.dropped and not row_names:  # The others need their numbers to be matched up.
+            row_names = [str(i + 1) for chunk in file.chunks() for i in chunk.positions]
+    try:
+        rows = read_cells(table)
+        if arguments.standardize and arguments.method != "lda":  # LDA is the same either way.
+            rows = read_cells(pcaref.standardize(rows))
+        found = METHODS[arguments.method](rows, table, arguments)
+    except PcarefError as error:
+        raise type(error)(_in_flags(str(error))) from None
+    headings = [f"{found.heading}{i + 1}" for i in range(found.coordinates.shape[1])]
+    if arguments.plot is not None:
+        _draw(found, headings, table, arguments.plot)
+    labels = ({"": row_names} if row_names else {}) | table.labels
+    lines = (([text[i] for text in labels.values()], y) for i, y in enumerate(found.coordinates))
+    write_table(arguments.output, list(labels), headings, lines, arguments.data)
+    size = "{:,} rows × {:,} columns".format(*rows.shape)
+    print(*table.notes, f"{size}. {found.summary}", sep="\n", file=sys.stderr)
+    return 0
+
+
+def _check_options(arguments: argparse.Namespace) -> None:
+    for option, methods in ONLY_FOR.items():
+        value = getattr(arguments, option)
+        if value is not None and value is not False and arguments.method not in methods:
+            raise InputError(f"--{option} is only for --method {' or '.join(methods)}")
+    if arguments.precomputed and arguments.standardize:
+        raise InputError("distances cannot be standardised; leave out --standardize")
+    if arguments.eps is not None and arguments.n_components is not None:
+        raise InputError("--eps chooses the number of coordinates; leave out -k")
+    if arguments.seed < 0:
+        raise InputError(f"--seed must be 0 or more, not {arguments.seed}")
+
+
+def _check_outputs(arguments: argparse.Namespace) -> None:
+    """Refuse what cannot be written before any work is done."""
+    check_output(arguments.output, arguments.data)
+    delimiter_for(arguments.output)
+    if arguments.plot is not None:
+        from pcaref import plots
+
+        plots.format_of(arguments.plot)
+        check_output(arguments.plot, arguments.data)
+        if os.path.realpath(arguments.output) == os.path.realpath(arguments.plot):
+            raise InputError("--output and --plot name the same file")
+
+
+def _read(file: TableFile, method: str) -> Table:
+    """Return the whole table, but stop reading as soon as it is too long for the method."""
+    seen = count(1)
+
+    def within_limit() -> bool:
+        if next(seen) > limits.EMBEDDED_POINTS:
+            raise LimitError(
+                f"{file.name} is past the limit of {limits.EMBEDDED_POINTS:,} rows for {method}; "
+                "use a sample of them, or pcaref fit"
+            )
+        return True
+
+    return file.read(within_limit if method in FROM_DISTANCES else None)
+
+
+def _in_flags(message: str) -> str:
+    """Respell the keywords of the estimators as the options of this command."""
+    message = re.sub(r"\b(?:n_)?(neighbors|perplexity|eps)(?:=|(?= must be a))", r"--\1 ", message)
+    return message.replace("  ", " ").replace("n_components", "-k")
+
+
+def _draw(found: Map, headings: Sequence[str], table: Table, path: str) -> None:
+    from pcaref import plots
+
+    names = table.groups or next(iter(table.labels.values()), table.row_names)
+    numbers = read_plain(names, ".") if table.labels and names else None  # For a colour scale.
+    plots.save(plots.scatter(found.coordinates, numbers or names, headings), path)
+
+
+# The methods
+
+
+def _count(arguments: argparse.Namespace, default: int = 2) -> int:
+    return default if arguments.n_components is None else int(arguments.n_components)
+
+
+def _metric(arguments: argparse.Namespace) -> str:
+    return "precomputed" if arguments.precomputed else "euclidean"
+
+
+def _mds(rows: Cells, table: Table, arguments: argparse.Namespace) -> Map:
+    mds = pcaref.MDS(
+        _count(arguments),
+        metric=_metric(arguments),
+        normalized_stress=True,
+        random_state=arguments.seed,
+    ).fit(rows)
+    return Map(mds.embedding_, "MDS", f"MDS: the normalised stress is {mds.stress_:.3g}.")
+
+
+def _isomap(rows: Cells, table: Table, arguments: argparse.Namespace) -> Map:
+    nearest = min(5, len(table) - 1) if arguments.neighbors is None else arguments.neighbors
+    isomap = pcaref.Isomap(
+        n_neighbors=nearest, n_components=_count(arguments), metric=_metric(arguments)
+    )
+    return Map(isomap.fit_transform(rows), "Isomap", f"Isomap, with --neighbors {nearest}.")
+
+
+def _tsne(rows: Cells, table: Table, arguments: argparse.Namespace) -> Map:
+    from pcaref.methods.tsne import TSNE, usual_perplexity
+
+    perplexity = (
+        usual_perplexity(len(table)) if arguments.perplexity is None else arguments.perplexity
+    )
+    tsne = TSNE(
+        _count(arguments),
+        perplexity=perplexity,
+        metric=_metric(arguments),
+        random_state=arguments.seed,
+    ).fit(rows)
+    summary = (
+        f"t-SNE, with --perplexity {perplexity:g}: the divergence is {tsne.kl_divergence_:.3g}."
+    )
+    return Map(tsne.embedding_, "tSNE", summary)
+
+
+def _lda(rows: Cells, table: Table, arguments: argparse.Namespace) -> Map:
+    if not (classes := table.groups):
+        raise InputError("lda needs a class for each row; name the column of classes with --label")
+    name = next(name for name, label in table.labels.items() if label is classes)
+    if "" in classes:
+        raise InputError(f"row {classes.index('') + 1} has no class in {name!r}; fill it in")
+    k = _count(arguments, default=max(1, min(2, len(set(classes)) - 1, rows.shape[1])))
+    lda = pcaref.LinearDiscriminantAnalysis(k)
+    coordinates = lda.fit_transform(rows, classes)
+    share = f"{lda.explained_variance_ratio_.sum():.1%} of the variance between its classes"
+    return Map(coordinates, "LD", f"LDA of {name!r}: the map holds {share}.")
+
+
+def _random(rows: Cells, table: Table, arguments: argparse.Namespace) -> Map:
+    projection = pcaref.GaussianRandomProjection(_count(arguments), random_state=arguments.seed)
+    if arguments.eps is not None:
+        projection.set_params(n_components="auto", eps=arguments.eps)
+    summary = f"Random projection, with --seed {arguments.seed}."
+    return Map(projection.fit_transform(rows), "RP", summary)
+
+
+METHODS = {"mds": _mds, "isomap": _isomap, "tsne": _tsne, "lda": _lda, "random": _random}
