@@ -1,6 +1,6 @@
 """Why a figure is wrong. A cause is named only when that mistake gives the printed digits."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 from itertools import zip_longest
@@ -18,48 +18,58 @@ MarkClaim = Callable[[Claim, Judge, Sequence[Marked]], Marked]
 LOST_SIGN = "a lost sign"
 
 
-def diagnosed(marked: Marked, judge: Judge, earlier: Sequence[Marked], mark: MarkClaim) -> Marked:
-    """Return `marked` with the cause of each wrong figure that has one."""
+def diagnosed(
+    marked: Marked,
+    judge: Judge,
+    earlier: Sequence[Marked],
+    mark: MarkClaim,
+    suspects: Collection[str] | None = None,
+) -> Marked:
+    """Return `marked` with the cause of each wrong figure that has one.
+
+    `mark` marks a claim afresh. Of the mistakes of method, only `suspects` are tried, if given.
+    """
     wrong = set(marked.cells(Verdict.WRONG))
     causes = dict(_causes_in_figures(marked))
     only_signs = len(causes) == len(wrong) and set(causes.values()) == {LOST_SIGN}
-    for cause, route, left in _causes_in_method(marked, judge, earlier, mark):
+    # A mistake of method spoils many figures, so it cannot lie behind one among several.
+    is_lone = len(wrong) == 1 and len(marked.marks) > 4
+    for cause, route, claim in () if is_lone else _trials(marked, judge, earlier):
+        if only_signs and route:
+            cause = f"{cause}; or {LOST_SIGN}"
+        if suspects is not None and cause not in suspects:
+            continue
+        # With the earlier claims forgotten, order and signs are free again.
+        trial = mark(claim, judge.plain(route) if route else judge.brief(), [])
+        left = {at if claim is marked.claim else at[::-1] for at in trial.cells(Verdict.WRONG)}
         if len(left) <= (len(wrong) - 1) // 3:  # A second slip need not hide the first.
-            if only_signs and route:
-                cause = f"{cause}; or {LOST_SIGN}"
             causes = {cell: causes[cell] for cell in left & causes.keys()}
             causes |= dict.fromkeys(wrong - left, cause)
             return replace(marked, causes=causes, mistake=route, one_cause=True)
     return replace(marked, causes=causes)
 
 
-def _causes_in_method(
-    marked: Marked, judge: Judge, earlier: Sequence[Marked], mark: MarkClaim
-) -> Iterator[tuple[str, Route | None, set[Cell]]]:
-    """Yield each mistake, its route, and the figures that are still wrong once it is made."""
-    claim, judge = marked.claim, judge.brief()
-
-    def left(claim: Claim, judge: Judge) -> set[Cell]:
-        return set(mark(claim, judge, []).cells(Verdict.WRONG))
-
-    # With the earlier claims forgotten, order and signs are free again.
+def _trials(
+    marked: Marked, judge: Judge, earlier: Sequence[Marked]
+) -> Iterator[tuple[str, Route | None, Claim]]:
+    """Yield each possible cause, with the route and the claim that would be right if it held."""
+    claim = marked.claim
     if claim.name == "components":
-        yield "right vectors, but not in the order of their eigenvalues", None, left(claim, judge)
+        yield "right vectors, but not in the order of their eigenvalues", None, claim
         size = judge.truth.sheet.variables
         rows = tuple(zip_longest(*claim.rows, *[(None,) * size] * (size - len(claim.rows))))
         if len(claim.rows) > 1 or len(marked.cells(Verdict.WRONG)) > 1:
-            yield TRANSPOSED, None, {(j, i) for i, j in left(replace(claim, rows=rows), judge)}
+            yield TRANSPOSED, None, replace(claim, rows=rows)
     elif claim.name in ("loadings", "scores"):
-        cause = "a component's sign or direction is not the one printed for it earlier"
-        yield cause, None, left(claim, judge)
+        yield "a component's sign or direction is not the one printed for it earlier", None, claim
     starts = [judge.truth.route, *([judge.usual] if judge.usual else [])]
     for cause, routes in mistakes(marked, judge.truth, earlier, starts):
-        yield from ((cause, route, left(claim, judge.plain(route))) for route in routes)
+        yield from ((cause, route, claim) for route in routes)
 
 
 def _causes_in_figures(marked: Marked) -> Iterator[tuple[Cell, str]]:
     # Among many wrong figures, some will be one digit off by chance.
-    isolated = len(marked.cells(Verdict.WRONG)) <= max(1, len(marked.marks) // 2)
+    isolated = len(marked.cells(Verdict.WRONG)) <= (2 if len(marked.marks) > 3 else 1)
     for line in marked.lines:
         for i, (figure, verdict, true, _) in line.marks.items():
             if verdict != Verdict.WRONG:

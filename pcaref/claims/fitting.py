@@ -62,6 +62,8 @@ def demands(figures: Figures, images: Sequence[Row], offsets: Row = ()) -> list[
 
 
 _ROUNDS = 30
+_SETTLED, _HOPELESS = Decimal("0.9"), 9
+_LEAST_GAIN, _MOST_GAIN = Decimal("0.5"), Decimal(8)
 _SHARPEST = Decimal("1e-24")  # Weights must stay within the precision of the normal equations.
 _DAMPING = Decimal("1e-12")
 
@@ -69,8 +71,8 @@ _DAMPING = Decimal("1e-12")
 def best_weights(wishes: Sequence[Demand], size: int, *, unit: bool) -> Row:
     """Return the c that comes closest to meeting every demand; with `unit`, ‖c‖ = 1.
 
-    This is least squares, in which a demand that is still unmet gains weight each round, so that
-    the worst miss shrinks. On the unit sphere each round is one Gauss–Newton step.
+    This is least squares, in which the demands that are missed most gain weight each round, so that
+    the worst miss shrinks (Lawson's method). On the unit sphere a round is a Gauss–Newton step.
     """
     start = normalised([ONE / (i + 2) for i in range(size)])  # Settles what the demands leave open.
     wishes = [wish for wish in wishes if any(wish.row)]
@@ -93,14 +95,17 @@ def best_weights(wishes: Sequence[Demand], size: int, *, unit: bool) -> Row:
     for _ in range(_ROUNDS):
         if largest(excesses(best)) <= 1:
             break
-        goal = _least_squares(wishes, weights, c, tangent=unit)
-        if unit:  # A step along the tangent can overshoot: take the best of ever shorter ones.
+        goal, before = _least_squares(wishes, weights, c, tangent=unit), cost(c)
+        if unit:  # A step along the tangent can overshoot: shorten it until it helps.
             steps = (tuple(x + (y - x) / 4**k for x, y in zip(c, goal)) for k in range(5))
-            goal = min(map(normalised, steps), key=cost)
+            goal = next((step for step in map(normalised, steps) if cost(step) < before), c)
         c = goal
+        allowed = dot(weights, (wish.margin**2 for wish in wishes))
+        if cost(c) >= max(before * _SETTLED, allowed * _HOPELESS):
+            return c  # Even the least weighted sum is too large, so no c meets every demand.
         best = min(best, c, key=lambda c: largest(excesses(c)))
         weights = [
-            w * min(2 * e * e, Decimal(8)) if e > 1 else w for w, e in zip(weights, excesses(c))
+            w * min(max(e * e, _LEAST_GAIN), _MOST_GAIN) for w, e in zip(weights, excesses(c))
         ]
     return best
 

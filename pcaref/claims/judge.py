@@ -18,10 +18,10 @@ from pcaref.claims.sheet import Figures
 from pcaref.claims.working import Route, Working
 
 Cell = tuple[int, int]
+Test = Callable[[Figure, Decimal, Decimal], bool]  # Figure.is_right or Figure.is_near
 
-_FARTHER = (
-    5  # How many times farther than the nearest a reading can be, and still be the one meant.
-)
+_FARTHER = 5  # A reading this many times farther off than another is not the one meant.
+_COARSEST = Decimal("0.1")
 _MOST_LEEWAY = Decimal("0.1")  # Of a line's size: a wider allowance would check nothing.
 
 
@@ -46,6 +46,7 @@ class Reading:
     component: int | None = None
     direction: Row = ()
     choices: Mapping[str, Any] = field(default_factory=dict)
+    fitted: bool = False  # Is a length or a direction chosen anew for each route?
     strain: int = 0  # Of two readings that are equally good, the less strained is taken.
 
 
@@ -71,6 +72,7 @@ class Line:
 
     reading: Reading
     true: Row
+    noise: Row
     marks: Mapping[int, Mark]
     accounts: Sequence[Account] = ()
 
@@ -79,8 +81,17 @@ class Line:
         return max((mark.verdict for mark in self.marks.values()), default=Verdict.RIGHT)
 
     @property
+    def printed(self) -> Row:
+        """The figures, with true values for those that were skipped."""
+        return tuple(f.value if f else x for f, x in zip(self.reading.figures, self.true))
+
+    @property
     def distance(self) -> Decimal:
         return sum(((mark.figure.value - mark.true) ** 2 for mark in self.marks.values()), ZERO)
+
+    def unmet(self, values: Row, meets: Test) -> int:
+        """Count the figures that do not stand for these values."""
+        return sum(not meets(m.figure, values[i], self.noise[i]) for i, m in self.marks.items())
 
     @property
     def miss(self) -> Decimal:
@@ -90,6 +101,11 @@ class Line:
             errors = sorted((mark.figure.value - values[i]) ** 2 for i, mark in self.marks.items())
             misses.append(sum(errors[:-1] if len(errors) > 2 else errors, ZERO))
         return min(misses)
+
+
+def _beyond_rounding(line: Line) -> Decimal:
+    """Return a squared distance that no rounding to two decimals or more accounts for."""
+    return sum(((abs(mark.true) / 4 + _COARSEST) ** 2 for mark in line.marks.values()), ZERO)
 
 
 def badness(*lines: Line) -> tuple[int, int, int, int, int, Decimal]:
@@ -108,7 +124,7 @@ def contenders(rivals: Sequence[Sequence[Line]]) -> list[int]:
     return [i for i, miss in enumerate(misses) if miss <= _FARTHER**2 * (min(misses) + leeway)]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Judge:
     """Marks the lines of one claim against the truth, and against the source's own figures.
 
@@ -118,15 +134,21 @@ class Judge:
 
     name: str
     truth: Working
-    usual: Route | None = None  # Carries every earlier figure; always an excuse.
+    usual: Route | None = None  # Carries every earlier figure; it need fit only half of a line.
     routes: Sequence[Route] = ()
     guesses: Sequence[Route] = ()  # Assume rounding that the file does not show.
     jitters: Sequence[Route] = ()
     proven: frozenset[int | None] = frozenset()  # The `places` of guesses that were borne out.
 
+    @property
+    def is_plain(self) -> bool:
+        return not (self.usual or self.routes or self.guesses or self.jitters)
+
     def plain(self, truth: Route | None = None) -> "Judge":
         """Return a judge who knows of nothing but the truth, or of another route in its place."""
-        return Judge(self.name, self.truth.calculator.along(truth) if truth else self.truth)
+        if truth:
+            return Judge(self.name, self.truth.calculator.along(truth))
+        return self if self.is_plain else Judge(self.name, self.truth)
 
     def best(self, readings: Iterable[Reading]) -> Line:
         """Mark a line under the reading that is kindest to it."""
@@ -136,13 +158,15 @@ class Judge:
             if line.verdict == Verdict.RIGHT:
                 return line
             lines.append(line)
-        if len(lines) > 1 and self != self.plain():
+        if len(lines) > 1 and not self.is_plain:
             lines = [lines[i] for i in contenders([[self._at_a_glance(line)] for line in lines])]
         return min(map(self._excuse, lines), key=badness)
 
     def brief(self) -> "Judge":
         """Return a judge who tries only the usual route, and mistakes that were made before."""
         mistakes = [route for route in self.routes if route.mistaken]
+        if len(mistakes) == len(self.routes) and not (self.guesses or self.jitters):
+            return self
         return Judge(self.name, self.truth, self.usual, mistakes)
 
     def _at_a_glance(self, line: Line) -> Line:
@@ -171,42 +195,55 @@ class Judge:
                 marks[i] = Mark(figure, verdict, true[i], route)
             else:
                 marks[i] = Mark(figure, Verdict.WRONG, true[i])
-        return Line(reading, true, marks, accounts)
+        return Line(reading, true, noise, marks, accounts)
 
     def _excuse(self, line: Line) -> Line:
         """Mark a line again, with the routes that account for it."""
-        reading, true = line.reading, line.true
-        if line.verdict < Verdict.WRONG or self == self.plain():
+        if line.verdict < Verdict.WRONG or self.is_plain:
             return line
-        noise = float_noise(self.name, self.truth, true, reading.component)
-
-        def missed(values: Row, meets: Callable[[Figure, Decimal, Decimal], bool]) -> int:
-            return sum(not meets(m.figure, values[i], noise[i]) for i, m in line.marks.items())
-
-        accounts = [next(self._accounts(reading, [self.usual]))] if self.usual else []
-        closest, fewest = [], missed(true, Figure.is_near)
-        for account in self._accounts(reading, self.routes):
-            if (misses := missed(account.values, Figure.is_near)) < fewest:
-                closest, fewest = [account], misses
-            if not fewest:
-                break
-        line = self._mark(reading, true, accounts + closest)
+        accounts = []
+        # Two routes that are each fitted to the line could meet all its figures between them.
+        if self.usual and not line.reading.fitted:
+            usual = next(self._accounts(line.reading, [self.usual]))
+            if 2 * line.unmet(usual.values, Figure.is_near) <= len(line.marks):
+                accounts.append(usual)
+        limit = 1 if line.reading.fitted else line.unmet(line.true, Figure.is_near)
+        accounts += self._closest(line, self.routes, Figure.is_near, limit)
+        line = self._mark(line.reading, line.true, accounts)
         if line.verdict < Verdict.WRONG:
             return line
+        return self._mark(line.reading, line.true, accounts + self._guess(line))
 
-        # A guess has to earn its place: it must give the very digits of the line, and a lone figure
-        # that is off is more likely a slip, unless the guess rounds as that figure does.
-        off = missed(true, Figure.is_right)
+    def _closest(
+        self, line: Line, routes: Sequence[Route], meets: Test, limit: int
+    ) -> list[Account]:
+        """Return the account that leaves the fewest figures unmet, if that is below `limit`."""
+        closest = []
+        for account in self._accounts(line.reading, routes):
+            if (unmet := line.unmet(account.values, meets)) < limit:
+                closest, limit = [account], unmet
+            if not limit:
+                break
+        return closest
+
+    def _guess(self, line: Line) -> list[Account]:
+        """Return an account that assumes unseen rounding, if one earns its place.
+
+        It must give the very digits of the line, bar one slip in a long line. A lone figure that is
+        off is more likely a slip than a sign of coarser rounding, unless that was seen before.
+        """
+        off = line.unmet(line.true, Figure.is_right)
+        if (line.miss if off > 3 or line.accounts else line.distance) > _beyond_rounding(line):
+            return []
         places = {mark.figure.places for mark in line.marks.values() if mark.figure.slack}
         guesses = [g for g in self.guesses if off > 1 or g.places in places | self.proven]
-        for account in self._accounts(reading, guesses):
-            if missed(account.values, Figure.is_right) <= (off - 1) // 3:
-                return self._mark(reading, true, [*line.accounts, account])
         if self.jitters and (off > 1 or None in self.proven):
             account = self._within_jitter(line)
-            if not missed(account.values, Figure.is_right):
-                return self._mark(reading, true, [*line.accounts, account])
-        return line
+            if not line.unmet(account.values, Figure.is_right):
+                return self._closest(line, guesses, Figure.is_right, 1) or [account]
+        return self._closest(
+            line, guesses, Figure.is_right, 2 if off > 3 and not line.reading.fitted else 1
+        )
 
     def _within_jitter(self, line: Line) -> Account:
         """Return the values nearest to the figures that unrounding the given matrix can reach."""

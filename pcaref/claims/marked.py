@@ -14,6 +14,8 @@ from pcaref.claims.working import Carried, Route
 ABOUT_UNIT = Decimal("0.0101")
 """A vector whose length is this near to 1 is meant as a unit vector."""
 
+_ROUGHLY_UNIT = Decimal("0.1")
+
 
 @dataclass(frozen=True, eq=False)
 class Marked:
@@ -53,8 +55,14 @@ class Marked:
 
     @cached_property
     def versions(self) -> list[Carried]:
-        """The ways to carry this claim forward; none if its figures are the truth itself."""
+        """The ways to carry this claim forward."""
         return list(self._versions())
+
+    @cached_property
+    def is_exact(self) -> bool:
+        """Are the figures the truth itself, so that carrying them changes nothing?"""
+        errors = (mark.figure.value - mark.true for mark in self.marks.values())
+        return largest(errors) <= self.size * NEGLIGIBLE
 
     def _versions(self) -> Iterator[Carried]:
         name = self.claim.name
@@ -81,10 +89,7 @@ class Marked:
         if faulty:
             yield Carried(name, sound | faulty, places, True, directions)
             yield Carried(name, faulty, None, True, directions)
-        errors = (
-            m.figure.value - m.true for m in self.marks.values() if m.verdict <= Verdict.DRIFT
-        )
-        if largest(errors) > self.size * NEGLIGIBLE:
+        if sound:
             yield Carried(name, sound, places, False, directions)
 
 
@@ -96,6 +101,8 @@ def _printed_length(line: Line) -> Decimal:
     """Return what a source must divide a component by before using it: 1 if it is meant as unit."""
     if not line.reading.strain:
         return ONE
-    values = [line.marks[i].figure.value if i in line.marks else x for i, x in enumerate(line.true)]
-    rounding = sum(abs(mark.figure.value) * mark.figure.slack for mark in line.marks.values())
+    values = line.printed
+    # Dividing by a rounded length leaves a vector off by many units in its last place.
+    units = 10 * largest(mark.figure.slack for mark in line.marks.values())
+    rounding = 0 if ONE in values or -ONE in values else min(units, _ROUGHLY_UNIT)
     return ONE if abs(length(values) - 1) <= max(ABOUT_UNIT, rounding) else length(values)

@@ -4,7 +4,7 @@ A claim is wrong only if it is wrong under every set of conventions that the cla
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_DOWN, ROUND_HALF_UP
 
@@ -120,21 +120,32 @@ def _survivors(scripts: Sequence[Script], claim: Claim) -> list[Script]:
     for i in likely:
         if results[i].verdict > Verdict.DRIFT:
             results[i] = mark_claim(claim, judges[i], scripts[i].marked)
-    if all(marked.verdict == Verdict.WRONG for marked in results):
+    if all(marked.verdict > Verdict.RIGHT for marked in results):
         for i in likely:
-            guessing = _guessing(judges[i], scripts[i], claim)
-            results[i] = mark_claim(claim, guessing, scripts[i].marked)
+            if results[i].verdict == Verdict.WRONG:
+                guessing = _guessing(judges[i], scripts[i], claim)
+                results[i] = mark_claim(claim, guessing, scripts[i].marked)
     if all(marked.verdict == Verdict.WRONG for marked in results):
-        fewest = min(marked.slips for marked in results)
-        results = [
-            diagnosed(marked, judge, script.marked, mark_claim)
-            if marked.slips == fewest or fewest > 2
-            else marked
-            for marked, judge, script in zip(results, judges, scripts)
-        ]
+        results = list(_diagnoses(results, judges, scripts))
     fewest = min(marked.slips for marked in results)
     most = fewest + 1 if fewest else 0
     return [script.then(marked) for script, marked in zip(scripts, results) if marked.slips <= most]
+
+
+def _diagnoses(
+    results: Sequence[Marked], judges: Sequence[Judge], scripts: Sequence[Script]
+) -> Iterator[Marked]:
+    """Look for causes. Conventions that agree on a claim's true values agree on its cause too."""
+    fewest = min(marked.slips for marked in results)
+    found: dict[tuple[str, ...], set[str]] = {}
+    for marked, judge, script in zip(results, judges, scripts):
+        if marked.slips > fewest and fewest <= 2:  # Other conventions leave only a slip or two.
+            yield marked
+            continue
+        truth = tuple(f"{mark.true:.12e}" for mark in marked.marks.values())
+        marked = diagnosed(marked, judge, script.marked, mark_claim, found.get(truth))
+        found.setdefault(truth, set(marked.causes.values()))
+        yield marked
 
 
 def _judge(script: Script, claim: Claim) -> Judge:
@@ -169,7 +180,14 @@ def _roundings(script: Script) -> list[str]:
 
 def _versions(marked: Sequence[Marked], steps: Sequence[str], claim: Claim) -> list[list[Carried]]:
     """Return the printings of each step: the one in the claim's own table, then the latest."""
-    likeliest = sorted(marked, key=lambda m: (m.claim.table != claim.table, -m.claim.table))
+    # An exact matrix still matters, as a fresh start after rounded figures.
+    rounded = [
+        m
+        for m in marked
+        if not m.is_exact and m.claim.name in ("mean", "std", "centered", "standardized")
+    ]
+    kept = [m for m in marked if not m.is_exact or (m.claim.name == "covariance" and rounded)]
+    likeliest = sorted(kept, key=lambda m: (m.claim.table != claim.table, -m.claim.table))
     by_step = (
         [version for each in likeliest if each.claim.name == step for version in each.versions]
         for step in steps
@@ -181,10 +199,9 @@ def _guessing(judge: Judge, script: Script, claim: Claim) -> Judge:
     """Return a judge who also tries rounding that the file does not show."""
     sheet, start = script.truth.sheet, script.truth.route
     used = (mark.route for marked in script.marked for mark in marked.marks.values())
-    guesses = dict.fromkeys(routes.rounding_unseen(judge.usual or start, claim, sheet))
     return replace(
         judge,
-        guesses=[replace(g, rounding=way) for way in _roundings(script) for g in guesses],
+        guesses=routes.rounding_unseen(judge.usual or start, claim, sheet),
         jitters=routes.unrounding(start, claim, sheet),
         proven=frozenset(r.places for r in used if r and (r.jitter or r.places is not None)),
     )

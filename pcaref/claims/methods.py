@@ -13,15 +13,27 @@ from pcaref.claims.arithmetic import (
     Grid,
     Row,
     combination,
-    length,
+    dot,
     normalised,
     quotient,
     root,
     rounded,
     scaled,
+    transposed,
 )
 from pcaref.claims.spectrum import Spectrum
 from pcaref.claims.working import BY_HAND, Working, diagonal, rescaled
+
+
+def _jotted(w: Working, x: Decimal) -> Decimal:
+    """Return a number as it is written down in the middle of a step."""
+    places, rounding = w.route.places, w.route.rounding
+    return x if places is None or rounding is None else rounded(x, places, rounding)
+
+
+def hand_dot(w: Working, a: Row, b: Row) -> Decimal:
+    """Return Σ aᵢbᵢ, with each product rounded before it is added."""
+    return sum((_jotted(w, x * y) for x, y in zip(a, b)), ZERO)
 
 
 def results(w: Working, name: str) -> Iterator[Grid]:
@@ -46,7 +58,7 @@ def _stds(w: Working) -> Iterator[Row]:
     if w.alters("covariance") and w.conventions.matrix != "standardized":
         yield tuple(root(x * w.divisor / w.std_divisor) for x in diagonal(w.covariance))
     if w.route.places is not None:
-        yield tuple(root(rounded(x, w.route.places)) for x in w.variances)
+        yield tuple(root(_jotted(w, x)) for x in w.variances)
 
 
 def _covariances(w: Working) -> Iterator[Grid]:
@@ -57,6 +69,11 @@ def _covariances(w: Working) -> Iterator[Grid]:
             tuple((total - w.observations * a * b) / w.divisor for total, b in zip(row, w.mean))
             for row, a in zip(w.scatter(w.sheet.data), w.mean)
         )
+    if w.route.places is not None and w.sheet.data:
+        columns = transposed(
+            w.standardized if w.conventions.matrix == "standardized" else w.deviations
+        )
+        yield tuple(tuple(hand_dot(w, a, b) / w.divisor for b in columns) for a in columns)
 
 
 def _correlations(w: Working) -> Iterator[Grid]:
@@ -72,6 +89,8 @@ def spreads(w: Working, name: str) -> Iterator[Row]:
     match name:
         case "eigenvalues":
             yield w.eigenvalues
+            if len(w.matrix) == 2 and w.route.places is not None:
+                yield from _by_quadratic_formula(w)
         case "singular_values":
             yield w.singular_values
         case "component_std":
@@ -81,6 +100,16 @@ def spreads(w: Working, name: str) -> Iterator[Row]:
             yield w.shares_of(sum(diagonal(w.matrix), ZERO))
 
 
+def _by_quadratic_formula(w: Working) -> Iterator[Row]:
+    """λ = (t ± √(t² − 4d)) / 2, where t is the trace and d the determinant, rounding on the way."""
+    (a, b), (_, c) = w.matrix
+    _, minus_trace, determinant = w.characteristic_polynomial
+    for d in determinant, _jotted(w, determinant), hand_dot(w, (a, -b), (c, b)):
+        for square in minus_trace**2, _jotted(w, minus_trace**2):
+            gap = _jotted(w, root(square - 4 * d))
+            yield (gap - minus_trace) / 2, (-gap - minus_trace) / 2
+
+
 def vectors(w: Working, j: int) -> Iterator[Row]:
     """Yield component j, with either sign."""
     yield w.components[j]
@@ -88,7 +117,7 @@ def vectors(w: Working, j: int) -> Iterator[Row]:
         yield normalised(w.components[j])
     elif w.alters("eigenvalues") and len(w.matrix) <= BY_HAND:
         yield from w.once(_eliminated, w.spectrum, j, w.eigenvalues[j], w.route.tainted)
-        yield from _by_rounded_length(w, j)
+    yield from _by_rounded_length(w, j)
 
 
 def _eliminated(spectrum: Spectrum, j: int, eigenvalue: Decimal, tainted: bool) -> list[Row]:
@@ -96,7 +125,7 @@ def _eliminated(spectrum: Spectrum, j: int, eigenvalue: Decimal, tainted: bool) 
 
     Without equation i, v is (A − λI)⁻¹eᵢ = Σₘ vₘ vₘᵢ / (λₘ − λ).
     """
-    values, basis = spectrum
+    values, basis, _ = spectrum
     solutions = []
     for column in zip(*basis) if eigenvalue not in values else ():
         weights = [x / (value - eigenvalue) for x, value in zip(column, values)]
@@ -112,4 +141,5 @@ def _by_rounded_length(w: Working, j: int) -> Iterator[Row]:
     if len(w.matrix) == 2 and w.route.places is not None:
         (a, b), (_, d) = w.matrix
         for vector in (b, w.eigenvalues[j] - a), (w.eigenvalues[j] - d, b):
-            yield scaled(vector, quotient(ONE, rounded(length(vector), w.route.places)))
+            for square in dot(vector, vector), hand_dot(w, vector, vector):
+                yield tuple(_jotted(w, quotient(x, _jotted(w, root(square)))) for x in vector)

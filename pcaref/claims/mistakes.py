@@ -152,12 +152,9 @@ def _slips_in_vectors(
 ) -> Iterator[tuple[str, Slip]]:
     size = truth.sheet.variables
     printings = [marked.lines for marked in earlier if marked.claim.name == "components"]
-    for lines in printings:
+    for lines, as_printed in product(printings, (True, False)):
         printed = {
-            line.reading.component: tuple(
-                line.marks[i].figure.value if i in line.marks else x
-                for i, x in enumerate(line.true)
-            )
+            line.reading.component: line.printed if as_printed else line.true
             for line in lines
             if line.marks
         }
@@ -165,7 +162,9 @@ def _slips_in_vectors(
             yield "a vector not normalised", _replacing(printed)
         if len(printed) == size:
             yield TRANSPOSED, _replacing(dict(zip(printed, transposed(printed.values()))))
-    if size <= 4:  # Which rows come out depends on the signs and the order of the columns.
+    if size <= 4 and all(
+        len(lines) < size for lines in printings
+    ):  # Which rows come out depends on the signs and the order of the columns.
         for order, signs in product(sorted_orders(size), product((1, -1), repeat=size - 1)):
             yield TRANSPOSED, _transposing(order, (1, *signs))
     if name == "scores":

@@ -17,7 +17,7 @@ def float_noise(name: str, truth: Working, true: Row, component: int | None) -> 
         noise, size = _NOISE, max(size, magnitude)
     elif component is not None:
         values = truth.spectrum.values
-        tie = truth.spectrum.tie(component)
+        tie = truth.spectrum.ties[component]
         gaps = [abs(x - values[component]) for i, x in enumerate(values) if i not in tie]
         if name != "components":
             size = root(largest(values))

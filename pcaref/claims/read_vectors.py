@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache
+from heapq import nsmallest
 from itertools import chain, product, zip_longest
 from typing import NamedTuple
 
 from pcaref.claims import methods
 from pcaref.claims.arithmetic import (
     ONE,
+    ZERO,
     Grid,
     Row,
     aligned,
@@ -28,6 +30,7 @@ from pcaref.claims.sheet import Claim, Figures
 from pcaref.claims.working import Working
 
 NAMES = ("components", "loadings", "scores")
+_LIKELY = 2  # Components that a line is marked against, when its place in the order is sought.
 _INDEPENDENT = Decimal("0.03")  # The sine of the least angle between two different vectors.
 
 
@@ -35,27 +38,39 @@ def mark_vectors(claim: Claim, judge: Judge, earlier: Sequence[Marked]) -> list[
     """Mark each component's line, in the order that is kindest to the claim."""
     printed = list(zip_longest(*claim.rows)) if claim.name == "scores" else list(claim.rows)
     count, plain = len(printed), judge.plain()
-    usual = judge.plain(judge.usual) if judge.usual else plain
+    brief = judge.brief()
     pins = {} if claim.name == "components" else _pins(earlier)
-    judges = {"plain": plain, "usual": usual, "brief": judge.brief(), "full": judge}
+
+    scalings = [[("unit", figures)] for figures in printed]
+    if claim.name == "components":
+        rescaled = any(map(_is_rescaled, printed))
+        scalings = [list(_scalings(figures, rescaled=rescaled)) for figures in printed]
 
     @cache
-    def line(by: str, i: int, j: int) -> Line:
-        scalings = [("unit", printed[i])]
-        if claim.name == "components":
-            scalings = list(_scalings(printed[i], rescaled=any(map(_is_rescaled, printed))))
-        truth = judges[by].truth
+    def line(by: Judge, i: int, j: int) -> Line:
+        truth = by.truth
         # Where a short list cuts through a tie, any of the tied components is a leading one.
-        twins = [j, *(k for k in truth.spectrum.tie(j) if k >= count and pins)]
-        return judges[by].best(_readings(claim.name, scalings, i, twins, truth, pins))
+        twins = [j, *(k for k in truth.spectrum.ties[j] if k >= count and pins)]
+        return by.best(_readings(claim.name, scalings[i], i, twins, truth, pins))
 
-    def nearest(by: str) -> Order:
-        def cost(i: int, j: int) -> tuple[bool, Verdict, Decimal]:
-            return not any(printed[i]), line(by, i, j).verdict, line(by, i, j).distance
+    def nearest(by: Judge) -> Order:
+        w = by.truth
+        images = [_image(claim.name, w, j, w.components[j]) for j in range(count)]
+        likely = [
+            nsmallest(_LIKELY, range(count), key=lambda j: _misfit(claim.name, figures, images[j]))
+            for figures in printed
+        ]
+
+        def cost(i: int, j: int) -> tuple[int, Decimal]:
+            tie = w.spectrum.ties[j]
+            if not any(printed[i]) or (j not in likely[i] and len(tie) == 1):
+                return len(Verdict), ZERO
+            marked = line(by, i, j if pins else tie[0])
+            return marked.verdict, marked.distance
 
         return closest_order(count, cost)
 
-    def lines(by: str, order: Order) -> list[Line]:
+    def lines(by: Judge, order: Order) -> list[Line]:
         return [line(by, i, j) for i, j in enumerate(order)]
 
     partner = _partner(claim, earlier)
@@ -63,16 +78,32 @@ def mark_vectors(claim: Claim, judge: Judge, earlier: Sequence[Marked]) -> list[
     for order in chain(
         [partner.reading.choices["order"]] if partner else [],
         sorted_orders(count),
-        map(nearest, ["plain", "usual"] if judge.usual else ["plain"]),
+        map(nearest, [plain, judge.plain(judge.usual)] if judge.usual else [plain]),
     ):
         if order in orders or (partner and not _pairs(order, partner)):
             continue
         orders.append(order)
-        if all(line("plain", i, j).verdict == Verdict.RIGHT for i, j in enumerate(order)):
-            return _distinct(claim.name, lines("plain", order), plain)
-    orders = [orders[i] for i in contenders([lines("brief", order) for order in orders])]
-    kindest = min((lines("full", order) for order in orders), key=lambda marked: badness(*marked))
+        if all(line(plain, i, j).verdict == Verdict.RIGHT for i, j in enumerate(order)):
+            return _distinct(claim.name, lines(plain, order), plain)
+    orders = [orders[i] for i in contenders([lines(brief, order) for order in orders])]
+    kindest = min((lines(judge, order) for order in orders), key=lambda marked: badness(*marked))
     return _distinct(claim.name, kindest, plain)
+
+
+def _image(name: str, w: Working, j: int, vector: Row) -> Row:
+    """Return the line that a vector gives as component j."""
+    if name == "scores":
+        return tuple(dot(row, vector) for row in w.projected)
+    return scaled(vector, w.component_std[j]) if name == "loadings" else vector
+
+
+def _misfit(name: str, figures: Figures, image: Row) -> Decimal:
+    """Return a quick measure of how unlike a line is to ± an image."""
+    values = [figure.value if figure else ZERO for figure in figures]
+    known = [x if figure else ZERO for figure, x in zip(figures, image)]
+    if name == "components" and len(list(filter(None, figures))) > 1:
+        return -abs(dot(values, normalised(known)))
+    return dot(known, known) - 2 * abs(dot(values, known))
 
 
 def _partner(claim: Claim, earlier: Sequence[Marked]) -> Line | None:
@@ -121,7 +152,9 @@ def _pins(earlier: Sequence[Marked]) -> dict[int, list[_Pin]]:
                     for i, (figure, _, true, _) in marks.items()
                     if name != "scores"
                 }
-                if line.reading.strain:  # An exact 1 is no longer exact once it is normalised.
+                if line.reading.strain and len(marks) < len(line.true):
+                    margins = {}  # Without its length, an entry says nothing of the unit vector.
+                elif line.reading.strain:  # An exact 1 is no longer exact once it is normalised.
                     margins = {i: margin + max(margins.values()) for i, margin in margins.items()}
                 pins.setdefault(j, []).append(_Pin(line.reading.direction, margins))
     return pins
@@ -145,7 +178,8 @@ def _readings(
             signs = [found]
         else:
             signs = [aligned(found, pin.direction)] if pin else [found, scaled(found, -1)]
-        yield from (fit.reading(i, direction, scale) for direction in signs)
+        fitted = fit.is_open(truth) or not fit.unit
+        yield from (fit.reading(i, direction, scale, fitted) for direction in signs)
 
 
 def _is_rescaled(figures: Figures) -> bool:
@@ -184,12 +218,6 @@ class _Fit(NamedTuple):
     unit: bool
     pin: _Pin | None
 
-    def image(self, w: Working, vector: Row) -> Row:
-        """Return the line that a component gives."""
-        if self.name == "scores":
-            return tuple(dot(row, vector) for row in w.projected[: len(self.figures)])
-        return scaled(vector, w.component_std[self.j]) if self.name == "loadings" else vector
-
     def is_open(self, w: Working) -> bool:
         """Is there an eigenspace to choose from, and does the choice show in this line?"""
         shows = self.name == "components" or w.spectrum.values[self.j] > 0
@@ -200,20 +228,27 @@ class _Fit(NamedTuple):
             yield from methods.vectors(w, self.j)
             return
         basis = tuple(w.spectrum.vectors[j] for j in w.tie(self.j))
-        wishes = demands(self.figures, [self.image(w, vector) for vector in basis])
+        wishes = demands(self.figures, [_image(self.name, w, self.j, vector) for vector in basis])
         if self.pin:
             rows, target = list(zip(*basis)), self.pin.direction
             wishes += [Demand(rows[i], target[i], margin) for i, margin in self.pin.margins.items()]
         yield w.calculator.by_value(_best_direction, tuple(wishes), basis, self.unit)
 
-    def reading(self, i: int, direction: Row, scale: str = "unit") -> Reading:
+    def reading(self, i: int, direction: Row, scale: str, fitted: bool) -> Reading:
         def values(w: Working) -> Iterator[Row]:
             for vector in self.directions(w):
-                image = self.image(w, aligned(vector, direction))
+                image = _image(self.name, w, self.j, aligned(vector, direction))[
+                    : len(self.figures)
+                ]
                 size = ONE if self.unit else best_length(self.figures, image)
                 if scale == "any length" and None in self.figures and abs(size - 1) <= ABOUT_UNIT:
                     size = ONE
                 yield scaled(image, size)
+                if self.name == "scores" and w.route.places is not None:
+                    rows = w.projected[: len(self.figures)]
+                    yield tuple(
+                        methods.hand_dot(w, row, aligned(vector, direction)) for row in rows
+                    )
 
         entries = range(len(self.figures))
         return Reading(
@@ -224,6 +259,7 @@ class _Fit(NamedTuple):
             component=self.j,
             direction=direction,
             choices={"scale": scale},
+            fitted=fitted,
             strain=not self.unit,
         )
 
@@ -237,8 +273,8 @@ def _distinct(name: str, lines: list[Line], plain: Judge) -> list[Line]:
     spectrum = plain.truth.spectrum
     taken: dict[int, list[Row]] = {}
     for i, line in enumerate(lines):
-        j, figures = line.reading.component or 0, line.reading.figures
-        tie = spectrum.tie(j)
+        j = line.reading.component or 0
+        tie = spectrum.ties[j]
         whole = len(line.marks) == (
             plain.truth.observations if name == "scores" else len(spectrum.values)
         )
@@ -248,7 +284,7 @@ def _distinct(name: str, lines: list[Line], plain: Judge) -> list[Line]:
         new = _beyond(line.reading.direction, span)
         if length(new) < _INDEPENDENT and (name == "components" or spectrum.values[j] > 0):
             new = max((_beyond(spectrum.vectors[k], span) for k in tie), key=length)
-            true = _Fit(name, figures, j, True, None).image(plain.truth, normalised(new))
+            true = _image(name, plain.truth, j, normalised(new))
             lines[i] = plain.best([_fixed(line.reading, true)])
         span.append(normalised(new))
     return lines

@@ -109,7 +109,7 @@ def _reading(marked: Marked, script: Script) -> dict[str, Any]:
         choices = {
             "signs": [  # Against pcaref's own; a vector in a tie has nothing to be compared with.
                 None
-                if len(spectrum.tie(j)) > 1
+                if len(spectrum.ties[j]) > 1
                 else (1 if reading.direction == spectrum.vectors[j] else -1)
                 for j, reading in zip(order, readings)
             ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import ROUND_DOWN, ROUND_HALF_UP
 from itertools import combinations
 
 from pcaref.claims.arithmetic import ONE
@@ -52,20 +53,29 @@ def refilled(found: Sequence[Route], roundings: Sequence[str]) -> list[Route]:
     return [replace(route, rounding=way) for way in (None, *roundings) for route in gapped]
 
 
-def rounding_unseen(start: Route, claim: Claim, sheet: Sheet) -> Iterator[Route]:
-    """Yield routes that go as `start` does, and also round steps that the file does not show."""
+def rounding_unseen(usual: Route, claim: Claim, sheet: Sheet) -> list[Route]:
+    """Return routes that carry the printed figures, and round steps that the file does not show."""
     if sheet.variables > BY_HAND or len(sheet.data) > _ROWS_BY_HAND:
-        return
-    shown = {carried.name for carried in start.carried} | {claim.name}
-    unseen = [step for step in steps_to(claim.name, start.conventions, sheet) if step not in shown]
-    main = [step for step in unseen if step not in _DETOURS]
-    choices = [main[i:] for i in range(len(main) + 1)]  # From some step on, or none of them.
-    choices += [[*main, step] for step in unseen if step in _DETOURS] + [[step] for step in unseen]
-    for places in dict.fromkeys([decimal_places(claim), *_USUAL_PLACES]):
-        if places is not None:
-            yield from (
-                replace(start, rounded=frozenset(steps), places=places) for steps in choices
-            )
+        return []
+    steps = [step for step in steps_to(claim.name, usual.conventions, sheet) if step != claim.name]
+    direct = frozenset(c for c in usual.carried if c.name not in (*_DETOURS, "correlation"))
+    choices = []
+    for carried in usual.carried, direct:
+        # A component may be printed at any length, and rounded again once it is normalised.
+        shown = {each.name for each in carried} - {"components"}
+        unseen = [step for step in steps if step not in shown]
+        main = [step for step in unseen if step not in _DETOURS]
+        rounded = [main[i:] for i in range(len(main) + 1)]  # From some step on, or none of them.
+        rounded += [[*main, step] for step in unseen if step in _DETOURS]
+        rounded += [[step] for step in unseen]
+        choices += [(carried, frozenset(each)) for each in rounded]
+    return [
+        replace(usual, carried=carried, rounded=each, places=places, rounding=rounding)
+        for rounding in (ROUND_HALF_UP, ROUND_DOWN)
+        for places in dict.fromkeys([decimal_places(claim), *_USUAL_PLACES])
+        for carried, each in dict.fromkeys(choices)
+        if places is not None and (rounding == ROUND_HALF_UP or places == decimal_places(claim))
+    ]
 
 
 def unrounding(start: Route, claim: Claim, sheet: Sheet) -> list[Route]:

@@ -29,11 +29,7 @@ class Spectrum(NamedTuple):
 
     values: Row
     vectors: Grid
-
-    def tie(self, j: int) -> list[int]:
-        """Return the indices that share eigenvalue j, j among them."""
-        own = self.values[j]
-        return [i for i, value in enumerate(self.values) if abs(value - own) <= _CLOSE * abs(own)]
+    ties: Sequence[list[int]]  # For each index, those that share its eigenvalue, itself included.
 
 
 class Spectra:
@@ -48,17 +44,19 @@ class Spectra:
         shape = tuple(tuple(_SHAPE.plus(quotient(x, size)) for x in row) for row in matrix)
         if shape not in self.solved:
             self.solved[shape] = size, _solve(matrix)
-        first_size, (values, vectors) = self.solved[shape]
-        return Spectrum(scaled(values, quotient(size, first_size)), vectors)
+        first_size, spectrum = self.solved[shape]
+        return spectrum._replace(values=scaled(spectrum.values, quotient(size, first_size)))
 
 
 def _solve(matrix: Grid) -> Spectrum:
     symmetric = [[(a + b) / 2 for a, b in zip(*pair)] for pair in zip(matrix, zip(*matrix))]
     proven_values, proven_vectors = pcaref.eigen(symmetric, precision=PROVEN_DIGITS)
-    values = [Decimal(str(value)) for value in proven_values]
+    dusty = [Decimal(str(value)) for value in proven_values]
+    values = _without_dust(dusty, _VANISHING * largest(dusty))
     return Spectrum(
-        _without_dust(values, _VANISHING * largest(values)),
+        values,
         tuple(_without_dust([Decimal(str(x)) for x in v], NEGLIGIBLE) for v in proven_vectors),
+        [[i for i, x in enumerate(values) if abs(x - own) <= _CLOSE * abs(own)] for own in values],
     )
 
 

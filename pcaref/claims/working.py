@@ -120,12 +120,12 @@ class Working:
 
     def grid(self, step: str, result: Grid) -> Grid:
         """Return the result of a step as the route passes it on."""
-        carried = self.carried.get(step)
-        places = carried.places if carried else self.route.places
-        if (carried or step in self.route.rounded) and places is not None and self.route.rounding:
-            result = self.once(_rounded, result, places, self.route.rounding)
-        if carried:
+        if carried := self.carried.get(step):
+            if carried.places is not None and self.route.rounding:
+                result = self.once(_rounded, result, carried.places, self.route.rounding)
             result = self.once(_overlaid, result, carried)
+        if step in self.route.rounded:
+            result = self.once(_rounded, result, self.route.places, self.route.rounding)
         for slip in self.route.slips:
             if slip.step == step:
                 result = slip.change(self, result)
@@ -240,7 +240,7 @@ class Working:
     def tie(self, j: int) -> list[int]:
         """Return the components that share an eigenspace in which component j is still open."""
         carried = self.carried.get("components")
-        return [j] if carried and j in carried.directions else self.spectrum.tie(j)
+        return [j] if carried and j in carried.directions else self.spectrum.ties[j]
 
     @cached_property
     def projected(self) -> Grid:
