@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from pcaref.testing.conventions import Rows
+from pcaref.testing.truth import Truth
 
 Reply = Mapping[str, Any]
 """Fields as they arrived, or {"error": a message, or the exception for a breakdown}."""
@@ -69,16 +70,16 @@ def _is_float_table(value: Any) -> bool:
     )
 
 
-def read_answer(reply: Reply, rows: Rows, n_components: int) -> Answer:
+def read_answer(reply: Reply, truth: Truth, n_components: int) -> Answer:
     """Check the shape of every field of a reply."""
     for name in REQUIRED:
         if reply.get(name) is None:
-            raise MalformedError(f"there is no {name}")
-    sizes = {"n": len(rows), "p": len(rows[0]), "k": n_components, "m": 2}
-    # Centring leaves n rows at most n − 1 directions, so some libraries never return an nth.
-    variances = reply["explained_variance"]
-    if isinstance(variances, list) and len(variances) + 1 == n_components == len(rows):
-        sizes["k"] -= 1
+            raise MalformedError(f"there is no {name}, as a key or as the attribute {name}_")
+    sizes = {"n": len(truth.rows), "p": len(truth.rows[0]), "k": n_components, "m": 2}
+    # Some libraries stop at the rank, so components with no variance to speak of may be left out.
+    given = len(variances) if isinstance(variances := reply["explained_variance"], list) else 1
+    if 0 < given < n_components and truth.eigenvalues[given] <= truth.eigenvalue_allowance(given):
+        sizes["k"] = given
     return {
         name: _array(reply[name], [sizes[axis] for axis in axes], name)
         for name, axes in FIELDS.items()

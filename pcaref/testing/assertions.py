@@ -97,8 +97,8 @@ def conformance_tests(
         if outcome.status == "skipped":
             pytest.skip(outcome.summary)
         if outcome.failure:
-            other = report().suggested_conventions
-            hint = f"\n\nIf this is a convention, declare {other.keywords()}." if other else ""
+            other = report().suggestion
+            hint = f"\n\nTry declaring {other.conventions.keywords()}." if other else ""
             pytest.fail(f"{outcome.failure}{hint}", pytrace=False)
 
     def marks(name: str) -> list[Any]:

@@ -1,4 +1,4 @@
-"""The likely cause of a failure, and the option to pass when it is only a convention.
+"""The likely cause of a failure.
 
 Most causes are found by experiment: change one thing, in the input or in the answer, and see
 whether the failure goes away.
@@ -6,19 +6,18 @@ whether the failure goes away.
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import pairwise, product
+from itertools import pairwise
 
 from pcaref.testing.answers import Answer, read_answer
-from pcaref.testing.conventions import DIVISORS, Conventions, Rows
+from pcaref.testing.conventions import Rows
 from pcaref.testing.kinds import varies
-from pcaref.testing.plan import Case, cases_of
+from pcaref.testing.plan import Case
 from pcaref.testing.properties import Trial, judge
 from pcaref.testing.subject import Subject
 from pcaref.testing.truth import Truth
 
 USUAL_CAUSES = {
-    "runs": "this shape or component count is not handled",
+    "runs": "this shape or component count is not handled, or an iteration does not converge",
     "shapes": "n_components is not honoured, a dimension of length 1 is dropped, a complex "
     "solver is used, or components are columns rather than rows",
     "finite": "a division by a zero variance, or the square root of one that rounded below zero",
@@ -46,6 +45,8 @@ def likely_cause(subject: Subject, case: Case, typical: Case, name: str, strict:
     """Say why the property `name` fails on a shrunk case, and on a `typical` failing one."""
     if strict or subject.hangs:
         return USUAL_CAUSES[name]
+    if name == "runs" and "'list'" in str(subject.attempt(case.rows, case.n_components)):
+        return "it expects an array, but the rows are lists of floats; convert them first"
     # On a tiny table many slips give the same numbers, so one must explain both cases.
     confirmed = _slips(subject, typical, name)
     for cause in _slips(subject, case, name):
@@ -64,7 +65,8 @@ def _slips(subject: Subject, case: Case, name: str) -> list[str]:
     rows, count = case.rows, case.n_components
     if not subject.attempt(rows, count).get(name) or name in ("runs", "shapes"):
         return []
-    answer, truth = read_answer(subject.last_reply, rows, count), subject.truth(rows)
+    truth = subject.truth(rows)
+    answer = read_answer(subject.last_reply, truth, count)
     return [
         cause
         for cause, repaired in _repairs(answer, truth)
@@ -130,54 +132,15 @@ def _peculiarities(truth: Truth, case: Case) -> Iterator[str]:
     """Yield what survived shrinking, and so probably matters."""
     rows = truth.rows
     values = [value / truth.eigenvalues[0] for value in truth.eigenvalues]
-    if len(rows) > 12:
-        yield f"it takes {len(rows)} rows, which suggests batches or a change of algorithm"
-    elif len(rows[0]) > 8:
-        yield f"it takes {len(rows[0])} columns, which suggests a change of algorithm"
+    if len(rows[0]) > 8:
+        yield f"it takes {len(rows[0])} columns, which suggests an approximate method"
+    elif len(rows) > 12:
+        yield f"it takes {len(rows)} rows, which suggests batches, sampling or a change of algorithm"
     elif not all(map(varies, zip(*rows))):
         yield "a constant column is mishandled"
     elif values[case.n_components - 1] < 1e-9:
         yield "a variance that is zero or tiny is mishandled"
     elif any(b > 0.99 * a > 1e-9 for a, b in pairwise(values)):
         yield "equal or close eigenvalues are mishandled"
-    elif case.origin[0].startswith(("blind", "widest")):
+    elif case.origin[0].startswith(("blind", "widest", "longest")):
         yield "an iteration starts from a vector that is orthogonal to the top component"
-
-
-def other_conventions(subject: Subject, failures: list[Case], seed: int) -> Conventions | None:
-    """Find the declarations, if there are any, under which the failures would not be failures."""
-    declared = subject.conventions
-
-    def passes(conventions: Conventions, cases: list[Case]) -> bool:
-        other = Subject(subject.implementation, conventions)
-        return not any(any(other.attempt(c.rows, c.n_components).values()) for c in cases)
-
-    def ordinary_tables_pass(conventions: Conventions) -> bool:
-        shapes = [(7, 3), (5, 4), (24, 2)]
-        cases = [case for n, p in shapes for case in cases_of("ordinary", n, p, conventions, seed)]
-        return passes(conventions, cases)
-
-    if not ordinary_tables_pass(declared):
-        candidates = {
-            replace(
-                declared, dtype=dtype, truncated=truncated, standardize=scale, divisor=divisor
-            ): 0
-            for dtype, truncated, scale, divisor in product(
-                [declared.dtype, "float32"],
-                [declared.truncated, True],
-                [declared.standardize, not declared.standardize],
-                [declared.divisor, *DIVISORS],
-            )
-        }
-        for candidate in candidates:
-            if ordinary_tables_pass(candidate):
-                # An error far below a float32's is not explained by that type.
-                finer = replace(candidate, dtype=declared.dtype, accuracy=1e-9)
-                if candidate.dtype == declared.dtype or not ordinary_tables_pass(finer):
-                    return candidate
-                break
-    for accuracy in (1e-12, 1e-10, 1e-8, 1e-6, 1e-4, 1e-2):
-        candidate = replace(declared, accuracy=accuracy)
-        if accuracy > declared.accuracy and passes(candidate, failures):
-            return candidate
-    return None

@@ -186,6 +186,13 @@ def widest_column_apart(draw: Draw) -> Rows:
     return draw.table(lambda i, j: (-1) ** (i // 2) * 7 if j else (-1) ** i * 8)
 
 
+def longest_row_apart(draw: Draw) -> Rows:
+    """The first row, which is also the longest, lies along a minor axis."""
+    axes = reflection(draw.choices([-2, -1, 1, 3], k=draw.p), min(draw.p, 2))
+    rows = draw.table(lambda i, j: (-1) ** i * (5 * axes[-1][j] if i < 2 else 4 * axes[0][j]))
+    return rows[: draw.n // 2 * 2] + [[0] * draw.p] * (draw.n % 2)
+
+
 def extreme(draw: Draw, double: float, single: float) -> Rows:
     return scaled(draw, single if draw.single else double, lambda d: d.table(lambda *_: d.random()))
 
@@ -229,7 +236,9 @@ KINDS: dict[str, Recipe] = {
     "blind to first axis": partial(blind_start, entry=lambda j, p: j == 0),
     "blind to last axis": partial(blind_start, entry=lambda j, p: j == p - 1),
     "blind to ramp": partial(blind_start, entry=lambda j, p: j + 1),
+    "blind to alternation": partial(blind_start, entry=lambda j, p: (-1) ** j),
     "widest column apart": widest_column_apart,
+    "longest row apart": longest_row_apart,
 }
 """The kinds that every implementation should get right."""
 

@@ -24,7 +24,7 @@ SHAPE_CLASSES: dict[str, list[Shape]] = {
     "ten rows a column": [(30, 3), (31, 3), (33, 3)],
     "medium": [(20, 7), (24, 9), (26, 12)],
     "long": [(259, 2), (301, 2), (515, 2)],
-    "very wide": [(6, 25), (7, 33), (8, 21)],
+    "very wide": [(5, 17), (6, 18), (7, 21)],
 }
 """Every kind is tried at one shape from each class: with every component count if there are four
 at most, and otherwise with the least, the greatest and one between."""

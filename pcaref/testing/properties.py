@@ -240,7 +240,7 @@ def judge(reply: Reply, truth: Truth, n_components: int, strict: str | None = No
         is_excused = truth.overflows and not isinstance(failure, Exception)
         return {strict or "runs": None if is_excused else Miss(str(failure))}
     try:
-        trial = Trial(read_answer(reply, truth.rows, n_components), truth)
+        trial = Trial(read_answer(reply, truth, n_components), truth)
     except MalformedError as error:
         miss = Miss(str(error))
         return {strict: miss} if strict else {"runs": None, "shapes": miss}

@@ -46,6 +46,14 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Suggestion:
+    """Declarations that suit the implementation better, and whether they leave any failure."""
+
+    conventions: Conventions
+    explains_all: bool
+
+
+@dataclass(frozen=True)
 class Report:
     """A whole run. `report["scores"]` is one property's outcome; `print(report)` shows them all."""
 
@@ -55,7 +63,7 @@ class Report:
     strict: bool
     inputs: int
     properties: tuple[Outcome, ...]
-    suggested_conventions: Conventions | None = None
+    suggestion: Suggestion | None = None
 
     @property
     def passed(self) -> bool:
@@ -69,10 +77,12 @@ class Report:
     @property
     def hint(self) -> str | None:
         """The options to pass, if the failures look like a convention."""
-        other = self.suggested_conventions
-        if other is None:
+        if self.suggestion is None:
             return None
+        other = self.suggestion.conventions
         options = f"pass {other.options()}" if other.options() else "declare no conventions"
+        if not self.suggestion.explains_all:
+            return f"Some of this is a convention. To see only the faults, {options}"
         if other.accuracy > self.conventions.accuracy:
             return f"The errors are small. If the method is meant to be approximate, {options}"
         return f"This looks like a convention rather than a fault: {options}"

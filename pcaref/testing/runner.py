@@ -9,7 +9,7 @@ from pcaref.errors import PcarefError
 from pcaref.progress import progress
 from pcaref.testing.command import BreakdownError
 from pcaref.testing.conventions import Conventions
-from pcaref.testing.diagnose import likely_cause, other_conventions
+from pcaref.testing.diagnose import likely_cause
 from pcaref.testing.kinds import hard_table
 from pcaref.testing.plan import Case, standard_cases, strict_cases
 from pcaref.testing.properties import PROPERTIES, STRICT_PROPERTIES, Miss
@@ -17,6 +17,7 @@ from pcaref.testing.report import Failure, Outcome, Report
 from pcaref.testing.reproducers import reproducer
 from pcaref.testing.shrink import shrink
 from pcaref.testing.subject import Subject, connect
+from pcaref.testing.suggest import suggest
 
 # Shrinking stops short of a borderline case: the error stays this many times its allowance.
 CONVINCING = 1000
@@ -58,8 +59,9 @@ def run(
         standard.try_all(standard_cases(conventions, seed))
         outcomes = standard.outcomes()
         suggestion = None
-        if standard.misses and not standard.stopped:
-            suggestion = other_conventions(standard.subject, standard.worst_cases(), seed)
+        if standard.misses and not standard.subject.is_broken:
+            refuses = "runs" in standard.misses
+            suggestion = suggest(standard.subject, standard.worst_cases(), seed, refuses)
 
         inputs = standard.inputs
         for name in STRICT_PROPERTIES:

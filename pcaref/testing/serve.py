@@ -1,6 +1,6 @@
-"""Python code as a program that answers requests, which is how `pcaref conform MODULE:CALLABLE` runs it.
+"""Python code in a child process, which is how `pcaref conform MODULE:CALLABLE` runs it.
 
-In a process of its own, compiled code can hang, crash or print without harming the report.
+There, compiled code can hang, crash or print without harming the report.
 """
 
 import json
@@ -14,7 +14,6 @@ from typing import Any
 from pcaref.errors import InputError
 from pcaref.testing.answers import Reply
 from pcaref.testing.command import Command
-from pcaref.testing.conventions import Rows
 from pcaref.testing.implementations import InProcess
 
 
