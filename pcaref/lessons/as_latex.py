@@ -26,7 +26,7 @@ PREAMBLE = r"""\documentclass{article}
 % \fit shrinks what is too wide for the page. \working is a formula that may run over lines.
 \newcommand{\fit}[1]{\sbox0{#1}\ifdim\wd0>.85\linewidth\resizebox{.85\linewidth}{!}{\box0}\else\box0\fi}
 \newcommand{\working}[1]{{\raggedright\leftskip2em\hangindent2em\lineskiplimit5pt\lineskip5pt
-  \noindent$\displaystyle #1$\par}}"""
+  \relpenalty10000 \noindent$\displaystyle #1$\par}}"""
 
 
 def _greek(letter: str) -> str:
@@ -73,7 +73,7 @@ def maths(text: str) -> str:
     """Return maths in LaTeX.
 
     >>> print(maths(r"λ₁² ≈ ~2·(\\frac{1}{3})"))
-    \\lambda _{1}^{2} \\approx  2\\cdot \\left(\\frac{1}{3}\\right)
+    \\lambda_{1}^{2} \\approx 2\\cdot \\left(\\frac{1}{3}\\right)
     """
     text = re.sub(r"Σ(?=ᵢ)", r"\\sum", text).replace("ᵀ", r"^\top ")
     text = re.sub(r"\b(det|cos|sin|tan)\b", r"\\\1", text)
@@ -81,19 +81,19 @@ def maths(text: str) -> str:
     for mark, script in (("_", "[₀-₉ᵢⱼₖₘ]+(?:,[₀-₉]+)?"), ("^", "[⁻⁰¹²³⁴-⁹]+")):
         text = re.sub(script, rf"{mark}{{\g<0>}}", text)
     text = unicodedata.normalize("NFKC", text).translate(str.maketrans(SYMBOLS))
-    return _with_tall_brackets(text).strip()
+    return re.sub(r" +(?=[ _^])", "", _with_tall_brackets(text)).strip()
 
 
 def _with_tall_brackets(text: str) -> str:
     """Let the brackets around a fraction grow to its height."""
     groups = [""]
-    for token in re.split(r"([()])", text):
-        if token == "(":
-            groups.append("")
-        elif token == ")":
-            inside = groups.pop()
-            is_tall = r"\frac" in inside and len(inside) < 120  # A tall pair cannot break a line.
-            groups[-1] += rf"\left({inside}\right)" if is_tall else f"({inside})"
+    for token in re.split(r"([][()])", text):
+        if token in ("(", "["):
+            groups.append(token)
+        elif token in (")", "]"):
+            opened = groups.pop()
+            is_tall = r"\frac" in opened and len(opened) < 150  # A tall pair cannot break a line.
+            groups[-1] += rf"\left{opened}\right{token}" if is_tall else opened + token
         else:
             groups[-1] += token
     return groups[0]
@@ -114,14 +114,20 @@ def _block(block: Block) -> str:
     if isinstance(block, Item):
         return rf"{{\parskip0pt\leftskip2em -- {_sentence(block.text)}\par}}"
     if isinstance(block, Formula):
-        return rf"\working{{{' '.join(map(_part, (x for piece in block.pieces for x in piece)))}}}"
+        pieces = "\n  \\allowbreak ".join(" ".join(map(_part, piece)) for piece in block.pieces)
+        return rf"\working{{{pieces}}}"
     return _table(block)
 
 
 def _part(part: str | Array) -> str:
     if isinstance(part, Array):
-        return rf"\fit{{\def\arraystretch{{1.25}}${array(part)}$}}"
-    return maths(part).replace(", ", r",\allowbreak ") if r"\frac" not in part else maths(part)
+        return _fitted(f"${array(part)}$")
+    return maths(part).replace(", ", r",\penalty500 ")
+
+
+def _fitted(rows: str) -> str:
+    spacing = 1.6 if r"\frac" in rows else 1.1
+    return rf"\fit{{\def\arraystretch{{{spacing}}}{rows}}}"
 
 
 def _table(table: Table) -> str:
@@ -129,9 +135,9 @@ def _table(table: Table) -> str:
         return " & ".join(map(_sentence, cells)) + r" \\"
 
     headings, *rows = table.rows
-    opening = r"\hspace*{2em}\fit{\def\arraystretch{1.25}\begin{tabular}"
-    opening += f"{{l{'r' * (len(headings) - 1)}}}"
-    return "\n".join([opening, line(headings) + r" \hline", *map(line, rows), r"\end{tabular}}"])
+    opening = rf"\begin{{tabular}}{{l{'r' * (len(headings) - 1)}}}"
+    lines = [opening, line(headings) + r" \hline", *map(line, rows), r"\end{tabular}"]
+    return r"\hspace*{2em}" + _fitted("\n".join(lines))
 
 
 def _sentence(text: str) -> str:
@@ -150,11 +156,11 @@ def _glyph(character: str) -> str:
     \\'{e} \\ensuremath{\\mu} \\textsuperscript{2} \\fbox{\\tiny 82B1}
     """
     base, *marks = list(unicodedata.normalize("NFKD", character))
-    if not (base.isascii() or base in SIGNS) or not all(mark in ACCENTS for mark in marks):
+    if not (base.isascii() or base in SIGNS) or not all(map(unicodedata.combining, marks)):
         return rf"\fbox{{\tiny {ord(character):04X}}}"
     glyph = rf"\ensuremath{{{SIGNS[base]}}}" if base in SIGNS else _words(base)
-    for mark in marks:
-        glyph = f"\\{ACCENTS[mark]}{{{glyph}}}"
+    for accent in filter(None, map(ACCENTS.get, marks)):
+        glyph = f"\\{accent}{{{glyph}}}"
     script = {"<super>": "textsuperscript", "<sub>": "textsubscript"}
     command = script.get(unicodedata.decomposition(character).partition(" ")[0])
     return f"\\{command}{{{glyph}}}" if command else glyph

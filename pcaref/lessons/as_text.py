@@ -25,7 +25,7 @@ Box = list[str]
 
 
 def as_text(title: str, blocks: Sequence[Block], width: int) -> str:
-    lines = [title, "═" * len(title)]
+    lines = [title, "━" * len(title)]
     for before, block in pairwise([Heading(title), *blocks]):
         if isinstance(block, Heading):
             new = [f"{block.text} ".ljust(width, "─")]

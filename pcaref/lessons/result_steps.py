@@ -3,7 +3,6 @@
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from pcaref import limits
 from pcaref.lessons.data_steps import data_table
 from pcaref.lessons.document import ROUNDED, Array, Blocks, Heading, Item, Paragraph, Table
 from pcaref.lessons.notation import (
@@ -29,6 +28,7 @@ from pcaref.lessons.notation import (
 from pcaref.lessons.problem import BY_HAND, MOST_COLUMNS, Problem, dot
 from pcaref.lessons.values import Value
 
+CHECKED_COLUMNS = 40
 STATEMENTS = {
     "eigen-equation": "each pair solves $Cv = λv$",
     "unit length": "each $v$ has length 1",
@@ -198,10 +198,10 @@ def _distances(problem: Problem, lost: Value) -> Blocks:
 
 def certificate(problem: Problem) -> Blocks:
     yield Heading("Certificate")
-    if problem.p > limits.CERTIFICATE_COLUMNS:
+    if problem.p > CHECKED_COLUMNS:
         yield Paragraph(
-            "The digits above were proven as they were computed. The separate check is made for "
-            f"up to {limits.CERTIFICATE_COLUMNS} columns."
+            "The eigenvalues and components were proven as they were computed. A second, separate "
+            f"check takes long past {CHECKED_COLUMNS} columns, so it is left to PCA.certificate()."
         )
         return
     proof = (problem.exact_fit or problem.fit).certificate()
