@@ -16,7 +16,7 @@ from pcaref.lessons.notation import (
     table,
     times,
 )
-from pcaref.lessons.problem import BY_HAND, MOST_COLUMNS, Problem
+from pcaref.lessons.problem import BY_HAND, MOST_COLUMNS, SHOWN_DIGITS, Problem
 
 MOST_VARIABLES, MOST_REMARKS = 15, 3
 
@@ -81,11 +81,12 @@ def _remarks(problem: Problem) -> Blocks:
     close = [
         (a, b)
         for a, b in pairwise(range(rank))
-        if values[a].decimal == values[b].decimal and not any(a in t and b in t for t in ties)
+        if (values[a].near - values[b].near) * 10 ** (SHOWN_DIGITS - 1) < values[a].near
+        and not any(a in tie and b in tie for tie in ties)
     ]
     for pair in close[:MOST_REMARKS]:
         yield Paragraph(
-            f"{_lambdas(pair)} agree in the digits shown, but are not equal. Their eigenvectors "
+            f"{_lambdas(pair)} are very close, but are not equal. Their eigenvectors "
             "are determined, though a tiny change in the data could turn them a long way."
         )
     if negative := problem.negative(problem.most - 1):
