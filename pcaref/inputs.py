@@ -79,11 +79,17 @@ def read_scaled(data: Rows) -> ScaledTable:
 
 
 def column_names(data: Any) -> Names:
-    """Return the column names of a data frame, if they are all text."""
-    names = getattr(data, "columns", None)
-    if isinstance(names, Iterable) and all(isinstance(name, str) for name in names):
-        return tuple(names)
-    return None
+    """Return the column names of a data frame, unless they are only the default 0, 1, 2, …"""
+    if isinstance(data, Cells):
+        return data.names
+    labels = getattr(data, "columns", None)
+    names = tuple(map(str, labels)) if isinstance(labels, Iterable) else ()
+    return None if names == positions(len(names)) else names
+
+
+def positions(width: int) -> tuple[str, ...]:
+    """Return the names that a data frame gives to columns that have none."""
+    return tuple(map(str, range(width)))
 
 
 def column_name(j: int, names: Names) -> str:
@@ -99,6 +105,8 @@ def iterate_rows(data: Any) -> Iterator[Any]:
         data = data.to_numpy()
     if hasattr(data, "toarray"):
         raise InputError("a sparse matrix cannot be used as it is; pass X.toarray()")
+    if getattr(getattr(data, "dtype", None), "kind", None) in ("m", "M"):
+        raise InputError("the array holds dates or durations; convert them to numbers of some unit")
     rows = data.tolist() if hasattr(data, "tolist") else data
     if not _is_sequence(rows):
         raise InputError(

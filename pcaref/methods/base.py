@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Set
 from typing import TYPE_CHECKING, Any, Self
 
 from pcaref.errors import InputError, NotFittedError, UnavailableError
-from pcaref.inputs import Cells, Names, read_cells
+from pcaref.inputs import Cells, Names, positions, read_cells
 from pcaref.matrix import Rows
 
 
@@ -70,13 +70,17 @@ class Estimator:
                 "features as input: give the same columns as to fit"
             )
         names = getattr(self, "feature_names_in_", None)
-        if names and cells.names and cells.names != names:
-            j = next(j for j, name in enumerate(names) if name != cells.names[j])
+        then, now = names or positions(width), cells.names or positions(width)
+        if then != now and ((names and cells.names) or sorted(then) == sorted(now)):
+            j = next(j for j in range(width) if then[j] != now[j])
             raise InputError(
-                f"column {j + 1} is {cells.names[j]!r}, but it was {names[j]!r} in fit; give the "
-                "same columns in the same order, as in X[list(model.feature_names_in_)]"
+                f"column {j + 1} is {now[j]!r}, but it was {then[j]!r} in fit; "
+                "give the same columns in the same order"
             )
         return cells
+
+    def _numbered_names(self, count: int) -> list[str]:
+        return [f"{type(self).__name__.lower()}{i}" for i in range(count)]
 
     if not TYPE_CHECKING:  # Hidden from type checkers, which would take any name for an attribute.
 

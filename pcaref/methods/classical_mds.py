@@ -14,12 +14,8 @@ from pcaref.errors import InputError
 from pcaref.inputs import Cells, is_expression, read_cells
 from pcaref.matrix import Matrix, Rows, Vector
 from pcaref.methods.base import Estimator, whole_number
-from pcaref.methods.distances import (
-    exact_distances,
-    pairwise_distances,
-    read_distances,
-    require_metric,
-)
+from pcaref.methods.distances import exact_distances, require_metric
+from pcaref.methods.neighbors import distance_rows, in_units
 from pcaref.methods.pca import PCA
 from pcaref.plain import PlainSpectrum, matrix_near_one
 from pcaref.precision import Floats, Precision, PrecisionName, as_fraction
@@ -97,12 +93,16 @@ class ClassicalMDS(Estimator):
         """Find the coordinates, and return them."""
         return self.fit(X).embedding_
 
+    def get_feature_names_out(self, input_features: Any = None) -> list[str]:
+        """Return names for the coordinates, as scikit-learn's pipelines expect."""
+        return self._numbered_names(len(self.eigenvalues_))
+
     @cached_property
     def dissimilarity_matrix_(self) -> Matrix:
         """The distances between the points, as floats."""
         cells, metric = self._input_
         _require_few_points(cells)
-        return read_distances(cells) if metric == "precomputed" else pairwise_distances(cells)
+        return in_units(*distance_rows(cells, metric))
 
 
 def _from_points(cells: Cells, k: int, precision: Precision) -> tuple[Vector, Matrix]:
@@ -150,8 +150,7 @@ def _squared(distances: Cells) -> tuple[list[list[int]], int]:
     """Return the squared distances as integers over one denominator. A distance may be a root."""
     power = 2
     if any(is_expression(cell) for column in distances.columns for cell in column):
-        columns = [[cell * abs(cell) for cell in column] for column in distances.columns]
-        distances, power = Cells(list(columns)), 1
+        distances, power = read_cells([cell * abs(cell) for cell in row] for row in distances), 1
     integers, squares = exact_distances(distances)
     if len(set(squares)) > 1:
         raise InputError("the squared distances must be rational; convert them with sympy.N(x, 50)")

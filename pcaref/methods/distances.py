@@ -1,12 +1,9 @@
-"""Distances between rows, computed from points or checked as given."""
+"""The door for a table of distances."""
 
-import math
 from itertools import combinations
 
-from pcaref.errors import FloatOverflowError, InputError
+from pcaref.errors import InputError
 from pcaref.inputs import Cells
-from pcaref.matrix import Matrix
-from pcaref.precision import Floats
 from pcaref.scaled import Pencil
 from pcaref.symmetric import read_symmetric
 
@@ -18,19 +15,6 @@ def require_metric(metric: str) -> None:
             f'metric must be "euclidean" or "precomputed", not {metric!r}; '
             "compute any other distances yourself, and pass them as precomputed"
         )
-
-
-def pairwise_distances(cells: Cells) -> Matrix:
-    """Return ‖xᵢ - xⱼ‖ for every pair of rows, as floats.
-
-    The rows are centred exactly first, so a large offset costs no digits.
-    """
-    table = cells.require_scaled()
-    points = table.minus(table.mean()).rounded(Floats())
-    distances = Matrix([math.dist(a, b) for b in points] for a in points)
-    if math.isinf(max(map(max, distances))):
-        raise FloatOverflowError("a distance would overflow a float; rescale the data")
-    return distances
 
 
 def exact_distances(cells: Cells) -> Pencil:
@@ -49,8 +33,3 @@ def exact_distances(cells: Cells) -> Pencil:
                 "negative"
             )
     return D
-
-
-def read_distances(cells: Cells) -> Matrix:
-    """Check a given matrix of distances, and return it as floats."""
-    return exact_distances(cells).rounded(Floats())

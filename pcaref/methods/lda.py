@@ -150,6 +150,10 @@ class LinearDiscriminantAnalysis(Estimator):
         cells = read_cells(X)
         return self.fit(cells, y).transform(cells)
 
+    def get_feature_names_out(self, input_features: Any = None) -> list[str]:
+        """Return names for the coordinates, as scikit-learn's pipelines expect."""
+        return self._numbered_names(self.scalings_.shape[1])
+
     def predict_proba(self, X: Rows) -> Matrix:
         """Return each class's probability, as floats, if the classes are normal with covariance W.
 

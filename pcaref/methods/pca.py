@@ -265,7 +265,7 @@ class PCA(Estimator):
 
     def get_feature_names_out(self, input_features: Any = None) -> list[str]:
         """Return names for the columns of scores, as scikit-learn's pipelines expect."""
-        return [f"pca{i}" for i in range(self.n_components_)]
+        return self._numbered_names(self.n_components_)
 
     def certificate(self) -> "Certificate":
         """Check `explained_variance_` and `components_` against the data, in exact arithmetic.

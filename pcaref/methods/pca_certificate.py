@@ -1,6 +1,8 @@
 """Hand a fitted PCA to the checker that suits its precision."""
 
 from pcaref import limits
+from pcaref.errors import InputError
+from pcaref.inputs import read_cells
 from pcaref.matrix import Matrix, Vector
 from pcaref.methods.sample import Sample
 from pcaref.precision import Precision
@@ -14,6 +16,10 @@ def certificate_for(
     """Return the certificate for the eigenvalues and components that the user holds."""
     cure = 'results of svd_solver="auto" are proven without one'
     limits.require(sample.width, limits.CERTIFICATE_COLUMNS, "columns for a certificate", cure)
+    try:
+        read_cells([value, *v] for value, v in zip(values, vectors))
+    except InputError as error:
+        return Certificate("not checked", [Check("numbers", str(error), (0,))])
     true_values = sample.spectrum(Precision(bits=2)).values
     count = min(len(values), sum(value >= 0 for value in true_values))
     if precision.exact:

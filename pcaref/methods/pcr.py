@@ -85,10 +85,14 @@ class PCR(Estimator):
         )
         slopes = axes.coordinates(c, -1, fine)  # v·c/√λ, to be multiplied by v/√λ.
         beta = reconstruct(slopes, axes.components(-1, fine), precision=fine)[0]
+        noise = 0 if fine.exact else fine.root(_spread(targets)) / 2 ** precision.unrounded().bits
+        if noise:  # What is below the error bound is returned as 0.
+            beta *= [int(abs(b) * growth * fine.root(sample.trace) > noise) for b in beta]
         if sample.variances:
             beta /= Vector(map(fine.root, sample.variances))
         means = [*sample.mean.rounded(fine)[0], *targets.mean().rounded(fine)[0]]
         (intercept,) = project([means], [[*-beta, 1]], precision=fine)[0]
+        intercept = 0 if noise and abs(intercept) <= noise else intercept
         self._set_fitted(
             sample.width,
             cells.names,
@@ -114,10 +118,15 @@ class PCR(Estimator):
         fine = precision.unrounded()
         predictions = self._predicted(X, fine)
         targets = _read_targets(y, len(predictions)).require_scaled()
-        (spread,) = targets.minus(targets.mean()).sums_of_squares()
+        spread = _spread(targets)
         errors = [targets.rounded(fine)[:, 0] - predictions]
         (missed,) = project(errors, errors, precision=fine)[0]
         return precision.round(1 - missed / spread if spread else int(not missed))
+
+
+def _spread(targets: ScaledTable) -> Fraction:
+    """Return Σ (y - ȳ)²."""
+    return targets.minus(targets.mean()).sums_of_squares()[0]
 
 
 def _read_targets(y: Any, count: int) -> Cells:

@@ -35,16 +35,17 @@ def top_eigen(A: Matrix, k: int) -> Eigen:
 def _top_pair(A: Matrix, found: list[Vector], tolerance: Number) -> tuple[Number, Vector]:
     """In the orthonormal basis of the span, A is tridiagonal: d on the diagonal, e beside it."""
     basis, d, e = [start_vector(A, found)], [], list[Number]()
+    next_look = 6
     while True:
         image = A @ basis[-1]
         d.append(dot(basis[-1], image))
         rest = without(image, found + basis)
-        # The residual of the best vector so far is ‖rest‖ times its weight on the newest basis
-        # vector. Only that weight is needed, so only that column of the axes is carried.
-        newest = [[int(v is basis[-1])] for v in basis]
-        (weight,) = tridiagonal_eigen([*d], [*e], newest).vectors[0]
-        if abs(weight) * norm(rest) <= tolerance or len(found + basis) == len(A):
-            values, vectors = tridiagonal_eigen(d, e, Matrix(basis).tolist())
-            return values[0], vectors[0]
+        is_whole = norm(rest) <= tolerance or len(found + basis) == len(A)
+        if is_whole or len(basis) >= next_look:
+            next_look = 3 * len(basis) // 2  # A look costs more than a step.
+            values, weights = tridiagonal_eigen([*d], [*e], Matrix.identity(len(d)).tolist())
+            # The best vector's residual is ‖rest‖ times its weight on the newest of the basis.
+            if is_whole or abs(weights[0][-1]) * norm(rest) <= tolerance:
+                return values[0], weights[0] @ basis
         e.append(norm(rest))
         basis.append(normalized(rest))

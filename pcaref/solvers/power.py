@@ -7,6 +7,7 @@ step. To find the next eigenvector, *deflate*: keep the vector at right angles t
     A  a symmetric matrix        v  the current unit vector
 """
 
+import math
 import random
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -47,19 +48,22 @@ def power_steps(
 ) -> Iterator[PowerStep]:
     """Yield the steps from v towards the top eigenvector of A + shift·I that is not yet found.
 
-    They end when the residual is no larger than the rounding error of computing A·v.
+    They end when the residual is down to the rounding of λ; or when it has stopped shrinking,
+    and is no larger than the rounding error that computing A·v can have.
     """
     eps = 4 * epsilon(A[0, 0])
-    lengths = [norm(row) for row in A]
+    lengths, previous = [norm(row) for row in A], math.inf
     while True:
         image = without(A @ v, found)
         value = dot(v, image)
         residual = norm(image - value * v)
         noise = eps * (dot(lengths, abs(v)) + eps * max(lengths))
-        yield PowerStep(v, image, value, residual, residual <= noise)
-        if residual <= noise:
+        stalled = residual <= noise and (abs(value) <= noise or residual > 0.999 * previous)
+        converged = stalled or residual <= eps * abs(value)
+        yield PowerStep(v, image, value, residual, converged)
+        if converged:
             return
-        v = normalized(without(image + shift * v, found) if shift else image)
+        v, previous = normalized(without(image + shift * v, found) if shift else image), residual
 
 
 def power_pairs(A: Matrix) -> Iterator[tuple[Number, Vector]]:

@@ -1,0 +1,157 @@
+"""The default route against an independent one, on the kinds of table that break PCA."""
+
+import random
+from fractions import Fraction
+
+import hard_tables
+import mpmath
+import pytest
+from hard_tables import FAMILIES, can_standardize, mirrored, with_spreads
+from oracle import assert_true, mp, number, tolerance, true_eigen, true_pca
+
+import pcaref
+from pcaref import PCA, Moments, eigen, svd
+from pcaref.integers import dots
+from pcaref.proof.elimination import PRIME, free_columns
+from pcaref.proof.enclose import enclosures
+from pcaref.proof.refine import refined
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("seed", range(6))
+def test_every_digit_is_true(family, seed):
+    rows = family(random.Random(seed))
+    standardize = seed % 2 == 1 and can_standardize(rows)
+    truth = true_pca(rows, standardize, digits=800)
+    for precision in ("float", 5, 60):
+        assert_true(PCA(precision=precision, standardize=standardize).fit(rows), rows, truth)
+
+
+@pytest.mark.parametrize("rows, columns", [(40, 24), (22, 30)])
+def test_tables_large_enough_for_packed_products(rows, columns):
+    table = hard_tables.plain(random.Random(1), rows, columns)
+    assert_true(PCA().fit(table), table, true_pca(table, digits=60))
+
+
+def test_the_rows_and_their_moments_agree_on_a_wide_table():
+    rows = hard_tables.plain(random.Random(2), 4, 9)
+    assert PCA().fit(rows).components_ == PCA().fit(Moments(rows)).components_
+
+
+def test_a_thousand_digits():
+    mp.dps = 1100
+    (large, small), _ = eigen([[2, 1], [1, 1]], precision=1000)
+    assert abs(number(large) - (3 + mp.sqrt(5)) / 2) < mp.mpf(10) ** -1000
+    assert abs(number(small) - (3 - mp.sqrt(5)) / 2) < mp.mpf(10) ** -1000
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_indefinite_matrices(seed):
+    rng, mp.dps = random.Random(seed), 100
+    half = [[rng.randint(-1, 1) * rng.randint(0, 1) for _ in range(5)] for _ in range(5)]
+    matrix = [[half[min(i, j)][max(i, j)] for j in range(5)] for i in range(5)]
+    true_values, true_vectors, _ = true_eigen(matrix)
+    for precision in ("float", 30, "exact"):
+        values, vectors = eigen(matrix, precision=precision)
+        for value, true in zip(values, true_values):
+            assert abs(number(value) - true) <= tolerance(precision) * abs(true)
+        for vector, true in zip(vectors, true_vectors):
+            assert max(abs(number(a) - b) for a, b in zip(vector, true)) <= tolerance(precision)
+
+
+@pytest.mark.parametrize(
+    "family", [hard_tables.wide, hard_tables.sparse, hard_tables.graded_columns]
+)
+@pytest.mark.parametrize("seed", range(4))
+def test_svd_has_orthonormal_factors_that_multiply_back(family, seed):
+    rows, mp.dps = family(random.Random(seed)), 80
+    U, S, Vt = svd(rows, precision=50)
+    U, Vt, A = (mp.matrix([[*map(number, row)] for row in m]) for m in (U, Vt, rows))
+    assert len(S) == min(A.rows, A.cols)
+    assert mp.mnorm(U.T * U - mp.eye(len(S))) < 1e-49
+    assert mp.mnorm(Vt * Vt.T - mp.eye(len(S))) < 1e-49
+    assert mp.mnorm(U * mp.diag([*map(number, S)]) * Vt - A) <= 1e-49 * mp.mnorm(A)
+
+
+def test_a_large_mean_costs_nothing():
+    assert PCA().fit([[1_700_000_000.0 + i] for i in range(10)]).explained_variance_ == [55 / 6]
+
+
+def test_rank_follows_what_was_typed():
+    rows = [[0.1, 0.2, 0.3], [0.7, 0.1, 0.8], [0.4, 0.9, 1.3], [0.3, 0.3, 0.6], [0.8, 0.6, 1.4]]
+    assert PCA().fit(rows).rank_ == 2
+    assert PCA().fit([[Fraction(x) for x in row] for row in rows]).rank_ == 3
+
+
+def test_overflow_is_an_error_and_underflow_is_not():
+    rows = [[2, 7], [5, 1], [9, 3], [4, 8], [1, 2]]
+    with pytest.raises(pcaref.FloatOverflowError, match="precision="):
+        PCA().fit([[x * 10**200 for x in row] for row in rows])
+    plain, tiny = (
+        PCA().fit(rows),
+        PCA().fit(small := [[Fraction(x, 2**700) for x in r] for r in rows]),
+    )
+    assert tiny.explained_variance_ == [0, 0]
+    assert (tiny.rank_, tiny.explained_variance_ratio_) == (2, plain.explained_variance_ratio_)
+    assert tiny.transform(small) * 2.0**700 == plain.transform(rows)
+
+
+@pytest.mark.parametrize("precision", ["float", 30, "exact"])
+@pytest.mark.parametrize(
+    "rows, share, count",
+    [
+        (mirrored([[2, 0], [0, 1]]), 0.8, 2),
+        (mirrored([[2, 0], [0, 1]]), Fraction(4, 5) - Fraction(1, 10**200), 1),
+        (mirrored([[2, 1, 0], [1, 3, 0], [0, 0, 1]]), Fraction(15, 16), 3),  # 15 = λ₁ + λ₂
+        (mirrored([[2, 1, 0], [1, 3, 0], [0, 0, 1]]), 0.93, 2),
+        (with_spreads(random.Random(0), [1, 1, 1, 1]), 0.5, 3),
+        ([[3, 3], [3, 3]], 0.5, 1),
+    ],
+)
+def test_a_share_must_be_strictly_exceeded(rows, share, count, precision):
+    assert PCA(share, precision=precision).fit(rows).n_components_ == count
+
+
+def test_the_global_precision_of_mpmath_is_neither_read_nor_changed():
+    with mpmath.workdps(3):
+        (value,) = PCA(precision=40).fit([[0], [0], [1]]).explained_variance_
+        assert mpmath.mp.dps == 3
+        assert isinstance(value, mpmath.mpf)
+        assert str(value) == "0." + "3" * 40
+        assert str(value * 2) == "0." + "6" * 39 + "7"
+
+
+@pytest.mark.parametrize("damage_bits", [3, 30, 60, 90])
+def test_the_proof_does_not_trust_the_refinement(damage_bits):
+    """Whatever vectors it is given, an interval that it returns holds the true eigenvalue."""
+    N, mp.dps = [[4, 1, 0], [1, 3, 1], [0, 1, 9]], 100
+    estimate = refined(N, 100)
+    vectors = [[x + (i + 1 << damage_bits) for i, x in enumerate(v)] for v in estimate.vectors]
+    values = [value + (5 << damage_bits) for value in estimate.values]
+    residuals = [
+        [a - (value * b >> estimate.scale) for a, b in zip(image, v)]
+        for value, v, image in zip(values, vectors, dots(vectors, N))
+    ]
+    damaged = estimate._replace(values=values, vectors=vectors, residuals=residuals)
+    clusters = enclosures(N, Fraction(1), 200, damaged)
+    assert len(clusters) == 3
+    for cluster, true in zip(clusters, true_eigen(N)[0]):
+        assert abs(number(cluster.centre) - true) <= number(cluster.radius)
+
+
+def test_rank_is_not_fooled_by_multiples_of_the_prime():
+    assert free_columns([[PRIME, 0], [0, 1]]) == []
+    assert free_columns([[1, 1], [1, 1 + PRIME]]) == []
+
+
+@pytest.mark.parametrize("bits", [(1, 1), (7, 64), (200, 8), (300, 300)])
+def test_packed_products_are_plain_products(bits):
+    rng = random.Random(0)
+    left, right = (
+        [[rng.choice([-1, 1]) * (2**b - 1)] * 21 for _ in range(20)]
+        + [[rng.randint(-(2**b), 2**b) for _ in range(21)] for _ in range(b % 5)]
+        for b in bits
+    )
+    for u, v in [(left, right), (left, left)]:
+        plain = [[sum(x * y for x, y in zip(a, b)) for b in v] for a in u]
+        assert [list(row) for row in dots(u, v)] == plain
