@@ -65,7 +65,9 @@ def scree(pca: PCA, *, ax: Axes | None = None) -> Figure:
     ax.plot(places, totals, "o-", color="C1", markersize=4, label="cumulative")
     for place, total in zip(places, totals):
         if count <= 6 or place == min(kept, count):
-            _note(ax, _percent(total), (place, total), (0, 6), ha="center")
+            _note(
+                ax, _percent(total), (place, total), (0, 6), ha="center" if count <= 6 else "right"
+            )
     ticks = places[:: 1 + count // 15]
     ax.set_xticks(ticks, [f"{'PC' * (count <= 8)}{place}" for place in ticks])
     ax.yaxis.set_major_formatter(PercentFormatter(1))

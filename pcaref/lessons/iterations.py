@@ -79,8 +79,9 @@ class _Run:
 
     def value(self, x: Number, power: int = 0, digits: int = 0) -> Value:
         """Return a number of the solver's that is measured in `power` units."""
-        near = as_fraction(x) * self.unit**power
-        error = Fraction(0) if x in (0, 1) and not power else abs(near) / 2**self.precision.bits
+        unit = self.unit**power
+        near, is_axis = as_fraction(x) * unit, x in (0, 1) and not power
+        error = Fraction(0) if is_axis else (abs(near) or unit) / 2**self.precision.bits
         return Value(near, error, digits=digits or self.problem.digits)
 
     def vector(self, v: Sequence[Number], power: int = 0) -> str:
