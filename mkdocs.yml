@@ -8,6 +8,7 @@ watch: [pcaref]
 extra:
   # Lets this file import docs.support. A hook could too, but only MkDocs itself runs hooks.
   import_path: !!python/object/apply:site.addsitedir [.]
+  preparation: !!python/object/apply:docs.support.prepare []
 
 theme:
   name: material
@@ -43,10 +44,14 @@ plugins:
           options:
             docstring_section_style: table
             heading_level: 3
+            inherited_members: [fit_transform, get_feature_names_out]
+            line_length: 90
             members_order: source
             merge_init_into_class: true
             separate_signature: true
+            show_attribute_values: false
             show_bases: false
+            show_signature_annotations: true
             show_root_full_path: false
             show_root_heading: true
             show_source: false
@@ -64,6 +69,7 @@ markdown_extensions:
       block_syntax: [dollar]
       tex_inline_wrap: ["", ""]
       tex_block_wrap: ["", ""]
+  - docs.support.doctests
   - docs.support.maths
   - pymdownx.details
   - pymdownx.highlight: { pygments_lang_class: true }
@@ -93,16 +99,35 @@ nav:
       - book/svd.md
       - book/projection.md
       - book/standardising.md
+      - book/worked-example.md
       - book/exact-answers.md
       - book/floating-point.md
       - book/proof.md
       - book/certificate.md
       - book/misleads.md
       - book/conventions.md
+  - Other methods:
+      - methods/index.md
+      - methods/diagnostics.md
+      - methods/quality.md
+      - methods/randomized.md
+      - methods/incremental.md
+      - methods/pcr.md
+      - methods/lda.md
+      - methods/mds.md
+      - methods/isomap.md
+      - methods/tsne.md
+      - methods/random-projection.md
   - How to:
       - how-to/fit-a-file.md
       - how-to/large-data.md
+      - how-to/worked-solutions.md
+      - how-to/plots.md
+      - how-to/test-your-pca.md
   - Reference:
+      - reference/api.md
       - reference/commands.md
       - reference/files.md
+      - reference/conformance.md
+  - Project:
       - reference/writing-docs.md

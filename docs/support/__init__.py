@@ -3,15 +3,17 @@
 import logging
 import os
 import sysconfig
+from pathlib import Path
+
+import matplotlib
 
 log = logging.getLogger("mkdocs.pcaref")
 """A warning here fails `mkdocs build --strict`."""
 
 
-def prepare_shell() -> None:
-    """Make shell examples run this Python's `pcaref`, and stop at their first failing command."""
+def prepare() -> None:
+    """Set the scene for the examples: this Python's `pcaref`, a strict shell and a plot style."""
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     os.environ["SHELLOPTS"] = "errexit"
-
-
-prepare_shell()
+    matplotlib.use("svg")
+    matplotlib.rc_file(Path(__file__).with_name("book.mplstyle"), use_default_template=False)

@@ -10,16 +10,13 @@ from pathlib import Path
 from textwrap import dedent
 
 import markdown_exec
-import matplotlib
 from markdown import Markdown
+from matplotlib import pyplot
 from matplotlib.figure import Figure
 from pymdownx.highlight import Highlight
 
 import pcaref
 from docs.support import log
-
-matplotlib.use("svg")
-matplotlib.rc_file(Path(__file__).with_name("book.mplstyle"), use_default_template=False)
 
 
 def any_options(language: str, inputs: dict, options: dict, attrs: dict, md: Markdown) -> bool:
@@ -70,8 +67,6 @@ def figure(code: str, md: Markdown, caption: str, session: str = "", source: str
 
 def image(drawn: Figure) -> str:
     """Return a matplotlib figure as the address of an SVG image that holds its own data."""
-    from matplotlib import pyplot
-
     svg = BytesIO()
     drawn.savefig(svg, format="svg", transparent=True, bbox_inches="tight", metadata={"Date": None})
     pyplot.close("all")

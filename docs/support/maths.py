@@ -2,6 +2,7 @@
 
 import re
 from html import unescape
+from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -11,6 +12,7 @@ from markdown.treeprocessors import Treeprocessor
 from docs.support import log
 
 ENVIRONMENTS = {"align*", "array", "bmatrix", "cases", "matrix", "pmatrix", "vmatrix"}
+BEFORE_A_SIGN = set("([,=≈<>≤≥×·")
 
 
 def mathml(latex: str, display: str) -> str:
@@ -26,8 +28,32 @@ def mathml(latex: str, display: str) -> str:
         text = node.text or ""
         if left_over := re.search(r"\\[^_%$#&{}]\w*", text):
             raise ValueError(f"unknown command {left_over[0]}")
+        if node.tag == "mfrac" and len(node) != 2:
+            raise ValueError("a fraction needs a top and a bottom")
         node.text = unescape(re.sub(r"\\(.)", r"\1", text))
+    for node in math.iter():
+        _set_as_tex_does(node)
     return tostring(math, encoding="unicode", short_empty_elements=False)
+
+
+def _set_as_tex_does(node: Element) -> None:
+    """Correct the few symbols that a browser would set too tightly, too loosely or in italics."""
+    text = node.text or ""
+    if node.tag == "mi" and text in {"±", "sin", "cos", "tan", "log", "ln", "exp"}:
+        node.tag = "mo"
+    if node.tag == "mo" and text in {"/", "⋯", "…"}:
+        node.attrib.update(lspace="0", rspace="0")
+    elif node.tag == "mo" and text.isalpha():
+        node.attrib.update(lspace="0.1em", rspace="0.1em")
+    elif node.tag == "mi" and "Α" <= text <= "Ω":
+        node.set("mathvariant", "normal")
+    for left, right in pairwise(node):
+        if right.text == "−" and left.text in BEFORE_A_SIGN:
+            right.set("form", "prefix")
+        for bar, other in [(left, right), (right, left)]:
+            if bar.text == "∣" and other.tag == "mtable":  # The bars of a determinant.
+                bar.text = "|"
+                bar.attrib.update(stretchy="true", lspace="0", rspace="0")
 
 
 class _Typesetter(Treeprocessor):

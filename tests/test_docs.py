@@ -1,0 +1,146 @@
+"""The machinery of the site, on small sites of its own. The real one is built by `mkdocs build`."""
+
+import re
+import subprocess
+import sys
+from base64 import b64decode
+from html import unescape
+from itertools import chain
+from pathlib import Path
+
+import pytest
+
+import pcaref
+import pcaref.testing
+
+pytest.importorskip("mkdocs")
+
+ROOT = Path(__file__).parents[1]
+DOCS = ROOT / "docs"
+
+GOOD_PAGE = r"""
+# Title
+
+```python exec="on" session="page"
+heights = [3, 1, 2]
+print(rf"$$\frac{{{sum(heights)}}}{{7}}$$")
+```
+
+```figure session="page" caption="Heights < 4"
+import matplotlib.pyplot as plt
+
+figure, axes = plt.subplots()
+axes.plot(heights)
+```
+
+```listing
+pcaref.formulas.center
+```
+
+```bash exec="on" result="text"
+pcaref fit "1,2; 3,4; 5,6" --json
+```
+
+Inline $a < -b$ and $\text{cost\_<i>}$, but not `$code$`.
+
+$$
+\begin{aligned} x &= 1 \\ y &= 2 \end{aligned}
+$$
+
+>>> 1 + 1
+2
+"""
+
+FAULTS = {  # What a page holds, and what the build must then say.
+    r"$\lamda$": r"unknown command \\lamda",
+    "$$\n\\begin{bmatirx} 1 \\end{bmatirx}\n$$": "unknown environment bmatirx",
+    r"$\sqrt{2$": "unbalanced braces",
+    r"$\frac{1}$": "a fraction needs a top and a bottom",
+    r"$\left( x$": "ExtraLeftOrMissingRightError",
+    '```python exec="on"\nprint(r"$\\printed$")\n```': r"unknown command \\printed",
+    '```python exec="on"\n1 / 0\n```': "ZeroDivisionError",
+    '```bash exec="on"\n(exit 7)\necho carried on\n```': "unexpected code 7",
+    "```listing\npcaref.formulas.nothing\n```": "has no attribute 'nothing'",
+    '```figure caption="x"\nplot = 1\n```': "name 'figure' is not defined",
+    "```figure\nfigure = 1\n```": "required positional argument: 'caption'",
+    "[link](index.md#nowhere)": "#nowhere",
+}
+
+
+def build(folder, page):
+    """Build a site of one page with the real settings, and return the finished process."""
+    (folder / "docs").mkdir()
+    (folder / "docs" / "index.md").write_text(page, encoding="utf-8")
+    config = folder / "mkdocs.yml"
+    config.write_text(f"INHERIT: {ROOT / 'mkdocs.yml'}\nnav: [index.md]\nwatch: []\n")
+    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "-f", config]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def html(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("good")
+    process = build(folder, GOOD_PAGE)
+    assert process.returncode == 0, process.stderr
+    return (folder / "site" / "index.html").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def failed_build(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("bad"), "\n\n".join(FAULTS))
+
+
+def text_of(html):
+    return unescape(re.sub("<[^>]*>", "", html))
+
+
+@pytest.mark.parametrize("message", FAULTS.values())
+def test_a_fault_is_a_warning_that_fails_the_build(failed_build, message):
+    assert failed_build.returncode != 0
+    reports = re.split(r"^(?=WARNING|INFO)", failed_build.stderr, flags=re.MULTILINE)
+    assert any(report.startswith("WARNING") and message in report for report in reports)
+
+
+def test_maths_becomes_mathml_even_when_an_example_prints_it(html):
+    formulas = re.findall("<math.*?</math>", html)
+    assert [text_of(formula) for formula in formulas] == ["67", "a<−b", "cost_<i>", "x=1y=2"]
+    assert "<mfrac>" in formulas[0]
+    assert formulas[3].count("<mtr>") == 2
+    assert "<code>$code$</code>" in html
+
+
+def test_a_figure_is_an_svg_with_its_caption_and_its_code(html):
+    ((data, caption),) = re.findall(
+        r'<img src="data:image/svg\+xml;base64,(.*?)" alt="(.*?)"', html
+    )
+    assert b"<svg" in b64decode(data)
+    assert caption == "Heights &lt; 4"
+    assert "axes.plot(heights)" in text_of(html)
+
+
+def test_a_listing_is_the_source_of_the_package(html):
+    source = (ROOT / "pcaref" / "formulas.py").read_text(encoding="utf-8")
+    assert re.search(r"def center.*?\n\n", source, re.DOTALL)[0].strip() in text_of(html)
+
+
+def test_a_shell_example_runs_the_command(html):
+    assert '"explained_variance"' in text_of(html)
+
+
+def test_a_doctest_is_shown_as_code(html):
+    assert ">>> 1 + 1\n2" in text_of(html)
+    assert "<blockquote>" not in html
+
+
+def test_a_page_loads_nothing_from_the_network(html):
+    addresses = re.findall(r'<(?:script|link|img)\b[^>]*?(?:src|href)="(.*?)"', html)
+    assert addresses
+    assert not [address for address in addresses if address.startswith(("http", "//"))]
+
+
+def test_the_api_reference_has_every_public_name():
+    page = (DOCS / "reference" / "api.md").read_text(encoding="utf-8")
+    documented = set(re.findall(r"^(?:::: )?pcaref\.[\w.]*?(\w+)$", page, re.MULTILINE))
+    errors = [name for name in vars(pcaref.errors) if name.endswith("Error")]
+    public = {*chain(*pcaref._HOMES.values()), *errors, *pcaref.testing.__all__}
+    assert public - documented == set()
