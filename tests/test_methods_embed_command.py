@@ -61,6 +61,7 @@ def test_reads_named_distances(embed, tmp_path):
     _, (_, *rows), _ = embed("mds --precomputed", "towns.csv")
     assert [row[0] for row in rows] == ["A", "B", "C"]
     assert_allclose(pdist([[*map(float, row[1:])] for row in rows]), [3, 4, 5])
+    assert embed("mds --no-precomputed", "towns.csv")[0] == 0
 
 
 def test_rows_keep_their_numbers_when_some_are_dropped(embed, tmp_path):
@@ -88,6 +89,7 @@ def test_two_classes_give_one_coordinate(embed, tmp_path):
         ("mds --precomputed", "data.csv", "must be square"),
         ("random --eps 0.5", "data.csv", "more than the 3 columns"),
         ("random --eps 0.5 -k 2", "data.csv", "leave out -k"),
+        ("mds", "0,3,4; 3,0,5; 4,5,0", "add --precomputed"),
         ("lda", "1,2; 3,4; 5,7", "--label"),
         ("mds --plot map.txt", "data.csv", ".png"),
         ("mds -o data.csv", "data.csv", "is the input"),

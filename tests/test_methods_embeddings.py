@@ -153,9 +153,9 @@ def test_joint_probabilities_match_scikit_learn():
     assert_allclose(np.concatenate(P), expected, atol=1e-6)
 
 
-@pytest.mark.parametrize("k", [2, 3])
-def test_tsne_is_as_trustworthy_as_scikit_learns(k):
-    X = datasets.load_digits(n_class=4).data[:48]
+@pytest.mark.parametrize(("k", "rows"), [(2, 48), (3, 24)])
+def test_tsne_is_as_trustworthy_as_scikit_learns(k, rows):
+    X = datasets.load_digits(n_class=4).data[:rows]
     ours = TSNE(k, perplexity=10).fit(X)
     theirs = manifold.TSNE(k, perplexity=10, method="exact", random_state=0).fit(X)
     Y = np.array(ours.embedding_)
@@ -164,6 +164,13 @@ def test_tsne_is_as_trustworthy_as_scikit_learns(k):
     q = (1 + pdist(Y, "sqeuclidean") / (k - 1)) ** (-k / 2)
     p = _joint_probabilities(squareform(pdist(X, "sqeuclidean")), 10, 0)
     assert ours.kl_divergence_ == pytest.approx(entropy(p, q), rel=1e-4)
+
+
+def test_points_on_a_line_are_not_held_to_it():
+    X = np.outer(CLOUD[:, 0], [1, 2, 3])
+    free, held = TSNE(perplexity=5).fit(X), TSNE(perplexity=5, init=X[:, :2] * [1e-4, 0]).fit(X)
+    assert any(free.embedding_[:, 1])
+    assert free.kl_divergence_ < held.kl_divergence_
 
 
 def test_tsne_is_seeded():

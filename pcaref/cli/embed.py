@@ -14,6 +14,7 @@ from pcaref.cli import options
 from pcaref.errors import InputError, LimitError, PcarefError
 from pcaref.inputs import Cells, read_cells
 from pcaref.matrix import Matrix
+from pcaref.methods.distances import exact_distances
 from pcaref.tables import Table, TableFile, check_output, open_table, write_table
 from pcaref.tables.numbers import read_plain
 from pcaref.tables.writing import delimiter_for
@@ -45,7 +46,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("-k", "--n-components", metavar="K", type=int, help="coordinates to make (default: 2)")
     add("--standardize", "--standardise", action="store_true", help="scale columns to variance 1")
-    add("--precomputed", action="store_true", help="DATA is a square table of distances")
+    add(
+        "--precomputed",
+        action=argparse.BooleanOptionalAction,
+        help="whether DATA is a square table of distances",
+    )
     add("--neighbors", "--n-neighbors", metavar="N", type=int, help="for isomap (default: 5)")
     add(
         "--perplexity",
@@ -83,6 +88,8 @@ def run(arguments: argparse.Namespace) -> int:
             row_names = [str(i + 1) for chunk in file.chunks() for i in chunk.positions]
     try:
         rows = read_cells(table)
+        if arguments.precomputed is None and arguments.method in FROM_DISTANCES:
+            _require_points(rows)
         if arguments.standardize and arguments.method != "lda":  # LDA is the same either way.
             rows = read_cells(pcaref.standardize(rows))
         found = METHODS[arguments.method](rows, table, arguments)
@@ -138,6 +145,18 @@ def _read(file: TableFile, method: str) -> Table:
         return True
 
     return file.read(within_limit if method in FROM_DISTANCES else None)
+
+
+def _require_points(rows: Cells) -> None:
+    """Refuse to guess at a table that could be distances, as either reading would give a map."""
+    try:
+        exact_distances(rows)
+    except InputError:
+        return
+    raise InputError(
+        "the table is square and symmetric with a diagonal of zeros, as distances are; "
+        "add --precomputed if they are distances, or --no-precomputed if its rows are points"
+    )
 
 
 def _in_flags(message: str) -> str:

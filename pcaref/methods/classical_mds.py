@@ -14,8 +14,7 @@ from pcaref.errors import InputError
 from pcaref.inputs import Cells, is_expression, read_cells
 from pcaref.matrix import Matrix, Rows, Vector
 from pcaref.methods.base import Estimator, whole_number
-from pcaref.methods.distances import exact_distances, require_metric
-from pcaref.methods.neighbors import distance_rows, in_units
+from pcaref.methods.distances import distance_rows, exact_distances, in_units, require_metric
 from pcaref.methods.pca import PCA
 from pcaref.plain import PlainSpectrum, matrix_near_one
 from pcaref.precision import Floats, Precision, PrecisionName, as_fraction

@@ -1,11 +1,33 @@
-"""The door for a table of distances."""
+"""How far each point is from the others, and which are nearest.
 
-from itertools import combinations
+Distances come as floats near 1 with an exact unit, so that no square overflows or vanishes,
+whatever the scale of the data.
+"""
 
-from pcaref.errors import InputError
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, repeat
+
+from pcaref.errors import FloatOverflowError, InputError
 from pcaref.inputs import Cells
-from pcaref.scaled import Pencil
+from pcaref.integers import longest, square_root
+from pcaref.matrix import Matrix
+from pcaref.plain import matrix_near_one
+from pcaref.precision import Floats
+from pcaref.scaled import Pencil, ScaledTable, common_square
 from pcaref.symmetric import read_symmetric
+
+DistanceRows = Iterator[Sequence[float]]
+
+
+def distance_rows(cells: Cells, metric: str) -> tuple[DistanceRows, Fraction]:
+    """Return the rows of the distance matrix, from points or as given; and their unit."""
+    require_metric(metric)
+    if metric == "euclidean":
+        return point_distances(cells.require_scaled())
+    D, unit = matrix_near_one(exact_distances(cells), Floats())
+    return iter(D), unit
 
 
 def require_metric(metric: str) -> None:
@@ -33,3 +55,58 @@ def exact_distances(cells: Cells) -> Pencil:
                 "negative"
             )
     return D
+
+
+def point_distances(
+    table: ScaledTable, others: ScaledTable | None = None
+) -> tuple[DistanceRows, Fraction]:
+    """Return the distances from each row to all the rows, or to all the `others`; and their unit.
+
+    The origin is first moved, exactly, to one of the points, so a large offset costs no digits.
+    Two points that are still close beside their distance from it are subtracted exactly.
+
+    >>> in_units(*point_distances(ScaledTable([[0, 10**20, 10**20 + 1]], [1])))[1]
+    Vector([1e+20, 0.0, 1.0])
+    """
+    count, both = table.shape[0], stacked(table, others) if others else table
+    origin = ScaledTable([column[-1:] for column in both.columns], both.squares)
+    exact, square = both.minus(origin).levelled(bits=64)
+    scale = 1 << longest(exact)
+    rounded = [tuple(x / scale for x in row) for row in exact]
+    first = count if others else 0
+
+    def rows() -> DistanceRows:
+        for a, point in zip(exact[:count], rounded):
+            close = math.hypot(*point) / 256
+            yield [
+                d if d >= close else math.hypot(*((x - y) / scale for x, y in zip(a, b)))
+                for d, b in zip(map(math.dist, repeat(point), rounded[first:]), exact[first:])
+            ]
+
+    return rows(), scale / square_root(Fraction(square), 64)
+
+
+def stacked(top: ScaledTable, bottom: ScaledTable) -> ScaledTable:
+    """Return one table with the rows of both."""
+    above, below, squares = zip(*map(common_square, top.squares, bottom.squares))
+    pairs = zip(top.columns, above, bottom.columns, below)
+    return ScaledTable([[x * f for x in a] + [x * g for x in b] for a, f, b, g in pairs], squares)
+
+
+def in_units(rows: Iterable[Iterable[float]], unit: Fraction) -> Matrix:
+    """Return the rows times a unit, which may itself be too large or too small for a float."""
+    exponent = unit.numerator.bit_length() - unit.denominator.bit_length()
+    factor = float(unit / Fraction(2) ** exponent)
+    try:
+        return Matrix([math.ldexp(x * factor, exponent) for x in row] for row in rows)
+    except OverflowError:
+        raise FloatOverflowError("a result would overflow a float; rescale the data") from None
+
+
+def by_distance(distances: Sequence[float], but: int | None = None) -> list[int]:
+    """Return the indices, `but` one, from the nearest on. Of equals, the earlier comes first.
+
+    >>> by_distance([2.0, 0.0, 1.0, 1.0], but=1)
+    [2, 3, 0]
+    """
+    return [j for j in sorted(range(len(distances)), key=distances.__getitem__) if j != but]

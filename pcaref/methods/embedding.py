@@ -18,7 +18,7 @@ from pcaref.inputs import Cells, read_cells
 from pcaref.matrix import Matrix, Number, Rows, dot
 from pcaref.methods.base import Estimator
 from pcaref.methods.classical_mds import ClassicalMDS
-from pcaref.methods.neighbors import distance_rows
+from pcaref.methods.distances import distance_rows
 from pcaref.progress import progress
 
 Pairs: TypeAlias = Sequence[Sequence[Number]]
@@ -28,7 +28,6 @@ Pairs: TypeAlias = Sequence[Sequence[Number]]
 class Embedding(Estimator):
     """An estimator whose result is a map of the rows that it was fitted to."""
 
-    metric: Any
     embedding_: Matrix
 
     def fit(self, X: Rows, y: Any = None) -> Self:
@@ -41,12 +40,7 @@ class Embedding(Estimator):
 
     def get_feature_names_out(self, input_features: Any = None) -> list[str]:
         """Return names for the coordinates, as scikit-learn's pipelines expect."""
-        return [f"{type(self).__name__.lower()}{i}" for i in range(self.embedding_.shape[1])]
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = self.metric == "precomputed"
-        return tags
+        return self._numbered_names(self.embedding_.shape[1])
 
 
 def read_points(X: Rows, k: int) -> Cells:
@@ -57,13 +51,8 @@ def read_points(X: Rows, k: int) -> Cells:
         raise InputError("there is only 1 row (1 sample), and a map needs at least 2 rows")
     if count < k:
         raise InputError(f"cannot make {k} components: {count} rows give at most {count}")
-    require_few_points(count)
-    return cells
-
-
-def require_few_points(count: int) -> None:
-    """Refuse more points than a number for every pair leaves time and room for."""
     limits.require(count, limits.EMBEDDED_POINTS, "rows to map", "use a sample of them")
+    return cells
 
 
 def distance_matrix(cells: Cells, metric: str) -> tuple[Matrix, Fraction]:

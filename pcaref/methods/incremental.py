@@ -196,7 +196,7 @@ class IncrementalPCA(Estimator):
 
     def get_feature_names_out(self, input_features: Any = None) -> list[str]:
         """Return names for the columns of scores, as scikit-learn's pipelines expect."""
-        return [f"incrementalpca{i}" for i in range(self.n_components_)]
+        return self._numbered_names(self.n_components_)
 
     def _axes(self) -> FixedPointAxes:
         """Return the components with their variances, in place of their scatter."""

@@ -20,8 +20,8 @@ from pcaref.errors import InputError
 from pcaref.inputs import Cells
 from pcaref.matrix import Matrix, Rows, Vector, dot
 from pcaref.methods.base import whole_number
+from pcaref.methods.distances import by_distance, in_units, point_distances
 from pcaref.methods.embedding import Embedding, distance_matrix, principal_coordinates, read_points
-from pcaref.methods.neighbors import by_distance, in_units, point_distances
 from pcaref.methods.options import real_number
 from pcaref.plain import table_near_one
 from pcaref.precision import Floats

@@ -19,6 +19,7 @@ from typing import Any, NamedTuple, Self
 from pcaref.errors import FloatOverflowError, InputError
 from pcaref.matrix import Matrix, Rows
 from pcaref.methods.base import generator_for, true_or_false, whole_number
+from pcaref.methods.distances import in_units
 from pcaref.methods.embedding import (
     Embedding,
     Pairs,
@@ -31,7 +32,6 @@ from pcaref.methods.embedding import (
     read_start,
     untangled,
 )
-from pcaref.methods.neighbors import in_units
 from pcaref.methods.options import one_of, real_number
 from pcaref.plain import table_near_one
 from pcaref.precision import Floats

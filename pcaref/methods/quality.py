@@ -10,7 +10,7 @@ from pcaref.errors import InputError
 from pcaref.inputs import Cells, read_cells
 from pcaref.matrix import Rows
 from pcaref.methods.base import true_or_false, whole_number
-from pcaref.methods.neighbors import by_distance, distance_rows, in_units, stacked
+from pcaref.methods.distances import by_distance, distance_rows, in_units, stacked
 from pcaref.precision import Floats
 from pcaref.progress import progress
 

@@ -134,7 +134,7 @@ class GaussianRandomProjection(Estimator):
 
     def get_feature_names_out(self, input_features: Any = None) -> list[str]:
         """Return names for the new columns, as scikit-learn's pipelines expect."""
-        return [f"gaussianrandomprojection{i}" for i in range(self.n_components_)]
+        return self._numbered_names(self.n_components_)
 
 
 def _pseudoinverse(R: Matrix) -> Matrix:

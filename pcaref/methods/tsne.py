@@ -263,6 +263,8 @@ class TSNE(Embedding):
             return random_map(len(D), k, generator) * START_SPREAD
         Y = untangled(principal_coordinates(D, k), D, generator)
         spread = math.hypot(*Y[:, 0]) / math.sqrt(len(Y))
+        # No force leads off a line, and points that are held to it cannot get past one another.
+        Y += random_map(len(Y), k, generator) * [0 if any(axis) else spread / 100 for axis in Y.T]
         return Y * (START_SPREAD / spread) if spread else Y
 
 
