@@ -130,6 +130,11 @@ def test_any_basis_of_a_tied_eigenspace(components, status):
     assert check(given=TIED, components=components).status == status
 
 
+def test_uncorrelated_variables_do_not_excuse_every_vector():
+    assert check(given=[[2, 0], [0, 4]], components=[["0.6", "0.8"]]).status == "wrong"
+    assert check(given=[[2, 0], [0, 4]], eigenvalues=[1], components=[[3, 4]]).status == "right"
+
+
 def test_scores_keep_to_the_basis_chosen_for_a_tie():
     square = [[1, 0], [-1, 0], [0, 1], [0, -1]]
     scores = ["0.600", "-0.600", "0.800", "-0.800"]
@@ -199,7 +204,7 @@ def test_a_mistake_in_an_unprinted_step_is_charged_once():
         ({"std": X.std(0), "standardized": Z}, "wrong divisor"),
         ({"covariance": X.T @ X / 7}, "mean not subtracted"),
         ({"covariance": CENTERED.T @ CENTERED / 2}, "wrong divisor, 2"),
-        ({"covariance": np.cov(X.T, ddof=0), "eigenvalues": VALUES}, "n−1 here, divisor n before"),
+        ({"covariance": np.cov(X.T, ddof=0), "eigenvalues": VALUES}, "n−1 here but n before"),
         ({"standardized": Z, "eigenvalues": VALUES}, "not standardised"),
         ({"explained_variance_ratio": VALUES[:2] / VALUES[:2].sum()}, "components kept"),
         ({"components": VECTORS.T}, "taken for its columns"),
@@ -265,3 +270,15 @@ def test_columns_for_rows():
 @pytest.mark.parametrize("name", ["standardized", "correlation", "loadings", "reconstruction"])
 def test_degenerate_data_get_a_verdict(data, name):
     assert check(data, **{name: [["97.3"] * len(data[0])]}).first_wrong == name
+
+
+def test_a_long_table_of_which_only_the_top_is_printed():
+    rows = np.round(np.random.default_rng(0).normal(5, [1, 2], (500, 2)), 2)
+    mean, std = rows.mean(0).round(1), rows.std(0).round(1)
+    rough = (rows - mean) / std
+    assert (
+        check(rows, covariance=np.cov(rows.T), centered=(rows - rows.mean(0))[:2]).status == "right"
+    )
+    claims = {"mean": printed(mean, 1), "std": printed(std, 1), "standardized": rough[:3]}
+    assert check(rows, **claims, covariance=rough.T @ rough / 499).status == "drift"
+    assert "mean not subtracted" in cause(check(rows, covariance=rows.T @ rows / 499))

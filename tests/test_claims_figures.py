@@ -97,7 +97,7 @@ def test_verdicts(text, true, expected):
         ("1/2√2", "two ways"),
         ("0,616", "comma"),
         ("1 1/2", "out of place"),
-        ("nan", "out of place"),
+        ("nan", "finite"),
         ("__import__('os')", "out of place"),
         ("", "ends too soon"),
         ("(1", "ends too soon"),

@@ -171,6 +171,8 @@ class _Parser:
         return self.tokens.pop() if self.next_is(*choices) else ""
 
     def unexpected(self) -> InputError:
+        if "".join(reversed(self.tokens)) in ("nan", "inf", "infinity"):
+            return InputError("it is not a finite number")
         if self.next_is(","):
             return InputError("write decimals with a point, and thousands without a comma")
         problem = f"{self.tokens[-1]!r} is out of place" if self.tokens else "it ends too soon"

@@ -250,7 +250,7 @@ class Judge:
         samples = [next(self._accounts(line.reading, [route])).values for route in self.jitters]
         values = list(line.true)
         for i, (figure, _, true, _) in line.marks.items():
-            reach = largest(sample[i] - true for sample in samples) * 3 / 2
+            reach = largest(sample[i] - true for sample in samples) * 2
             if reach <= _MOST_LEEWAY * largest(line.true):
                 values[i] = min(max(figure.value, true - reach), true + reach)
         return Account(self.jitters[0], tuple(values))

@@ -94,7 +94,7 @@ class Marked:
 
 
 def _is_rescaled(line: Line) -> bool:
-    return bool(line.reading.strain) and _printed_length(line) != 1
+    return line.reading.fitted and _printed_length(line) != 1
 
 
 def _printed_length(line: Line) -> Decimal:

@@ -19,6 +19,10 @@ from pcaref.claims.working import Calculator, Carried, Route, Working
 
 ASYMMETRIC = "the given matrix is not symmetric"
 
+_RIDDLED = 3
+"""Wrong claims after which the search is cut short. Little is left to settle, and each wrong
+figure multiplies the routes."""
+
 
 @dataclass(frozen=True)
 class Script:
@@ -35,28 +39,34 @@ class Script:
     def conventions(self) -> Conventions:
         return self.truth.conventions
 
+    @property
+    def wrong(self) -> int:
+        return sum(marked.verdict == Verdict.WRONG for marked in self.marked)
+
     def then(self, marked: Marked) -> "Script":
         return replace(self, marked=(*self.marked, marked))
 
     def badness(self) -> tuple[int, int, int, int]:
         """Return a key by which the kindest script comes first."""
-        wrong = sum(marked.verdict == Verdict.WRONG for marked in self.marked)
         inherited, drift = (
             sum(len(marked.cells(verdict)) for marked in self.marked)
             for verdict in (Verdict.INHERITED, Verdict.DRIFT)
         )
-        return wrong, sum(marked.slips for marked in self.marked), inherited, drift
+        return self.wrong, sum(marked.slips for marked in self.marked), inherited, drift
 
 
 def mark_sheet(sheet: Sheet) -> list[Script]:
     """Return the marked sheet under each set of conventions that suits it best."""
     calculator = Calculator(sheet)
     scripts = [_begin(calculator.along(Route(conventions))) for conventions in candidates(sheet)]
+    scripts = [script for script in scripts if not _is_vacuous(script.truth)] or scripts
     if flawless := [script for script in scripts if _is_flawless(script)]:
         scripts = flawless
     # The deviations are often worked out first, and the standard deviations from them.
     for claim in sorted(sheet.claims, key=lambda claim: claim.name not in ("mean", "centered")):
         scripts = _survivors(scripts, claim)
+        if min(script.wrong for script in scripts) >= _RIDDLED:
+            scripts = sorted(scripts, key=Script.badness)[:2]
     least = min(script.badness() for script in scripts)
     return [script for script in scripts if script.badness() == least]
 
@@ -100,6 +110,20 @@ def _at_sight(script: Script, claim: Claim) -> Marked:
     return script.at_sight[claim]
 
 
+def _is_vacuous(truth: Working) -> bool:
+    """Is standardising assumed on no evidence, where it would make any vector a component?
+
+    Uncorrelated variables have the identity as their correlation matrix.
+    """
+    silent = {"mean", "std", "centered"}
+    if truth.conventions.matrix == "correlation":
+        silent.add("covariance")
+    telling = {claim.name for claim in truth.sheet.claims} - silent
+    if not truth.standardizes or telling != {"components"}:
+        return False
+    return len(truth.spectrum.ties[0]) == truth.sheet.variables
+
+
 def _is_flawless(script: Script) -> bool:
     claims = script.truth.sheet.claims
     return all(_at_sight(script, claim).verdict == Verdict.RIGHT for claim in claims)
@@ -122,7 +146,7 @@ def _survivors(scripts: Sequence[Script], claim: Claim) -> list[Script]:
             results[i] = mark_claim(claim, judges[i], scripts[i].marked)
     if all(marked.verdict > Verdict.RIGHT for marked in results):
         for i in likely:
-            if results[i].verdict == Verdict.WRONG:
+            if results[i].verdict == Verdict.WRONG and scripts[i].wrong < _RIDDLED:
                 guessing = _guessing(judges[i], scripts[i], claim)
                 results[i] = mark_claim(claim, guessing, scripts[i].marked)
     if all(marked.verdict == Verdict.WRONG for marked in results):
@@ -168,7 +192,8 @@ def _judge(script: Script, claim: Claim) -> Judge:
             found += [replace(marked.mistake, carried=usual.carried)] if usual else []
     found += routes.refilled(found, _roundings(script))
     ordered = sorted(dict.fromkeys(found), key=lambda route: route.tainted)
-    return Judge(claim.name, truth, usual, ordered)
+    judge = Judge(claim.name, truth, usual, ordered)
+    return judge if script.wrong < _RIDDLED else judge.brief()
 
 
 def _roundings(script: Script) -> list[str]:

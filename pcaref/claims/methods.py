@@ -67,7 +67,7 @@ def _covariances(w: Working) -> Iterator[Grid]:
         # The shortcut Σxy − n·x̄·ȳ magnifies the rounding of the means.
         yield tuple(
             tuple((total - w.observations * a * b) / w.divisor for total, b in zip(row, w.mean))
-            for row, a in zip(w.scatter(w.sheet.data), w.mean)
+            for row, a in zip(w.scatter(centered=False), w.mean)
         )
     if w.route.places is not None and w.sheet.data:
         columns = transposed(

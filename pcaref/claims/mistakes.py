@@ -15,8 +15,6 @@ from pcaref.claims.working import Route, Slip, Working
 
 TRANSPOSED = "rows of the eigenvector matrix taken for its columns"
 
-_DIVISOR_WORDS = {"n-1": "divisor n−1", "n": "divisor n", "none": "no divisor"}
-
 
 def mistakes(
     marked: Marked, truth: Working, earlier: Sequence[Marked], starts: Sequence[Route]
@@ -36,13 +34,14 @@ def _other_conventions(name: str, truth: Working) -> Iterator[tuple[str, Convent
     if name in ("mean", "centered"):
         return
     if has_data:
-        words = _DIVISOR_WORDS
+        words = {divisor: divisor.replace("-", "−") for divisor in DIVISORS}
         for divisor in DIVISORS:
             if name not in ("std", "standardized") and divisor != own.divisor:
-                cause = f"a wrong divisor: {words[divisor]} here, {words[own.divisor]} before"
+                where = "as stated" if truth.sheet.stated.divisor else "before"
+                cause = f"a wrong divisor, {words[divisor]} here but {words[own.divisor]} {where}"
                 yield cause, replace(own, divisor=divisor)
             if (name == "std" or truth.standardizes) and divisor != own.std_divisor:
-                cause = f"a wrong divisor in the standard deviation: {words[divisor]} here"
+                cause = f"a wrong divisor, {words[divisor]}, in the standard deviation"
                 yield cause, replace(own, std_divisor=divisor)
         if own.center:
             for center_std in True, False:
@@ -63,7 +62,7 @@ def _slips(
     if name in ("mean", "covariance") and truth.sheet.data:
         yield from _odd_divisor(marked, truth)
     if name == "centered":
-        yield "mean not subtracted", (Slip(name, lambda w, _: w.sheet.data),)
+        yield "mean not subtracted", (Slip(name, lambda w, _: w.calculator.head),)
         yield "the data subtracted from the mean", (_times(name, -ONE),)
     if name == "std":
         yield "the variance, without its square root", (_squared("std"),)

@@ -1,6 +1,7 @@
 """The readings of claims that are one line: lists, matrices and reconstructions."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from itertools import accumulate, product
@@ -74,9 +75,9 @@ def _lists(
         for order in dict.fromkeys(orders):
             choices = {"order": order} | ({} if factor == 1 else {"percentages": True})
             slots = [(0, j) for j in order]
-            yield Reading(
-                figures, partial(values, order, factor), cells, slots, factor, choices=choices
-            )
+            reading = Reading(figures, partial(values, order, factor), cells, slots, factor)
+            # Running totals that fit no order were most likely taken in the usual one.
+            yield replace(reading, choices=choices, strain=cumulative and order != orders[0])
 
 
 def _orders_of_values(figures: Figures, true: Row) -> Iterator[Order]:

@@ -81,7 +81,7 @@ def report_of(sheet: Sheet, scripts: Sequence[Script]) -> Report:
             for m in marked
         ],
         figures=[figure for m in marked for figure in _figures(m, scripts[0].truth)],
-        notes=_notes(scripts[0]),
+        notes=[*sheet.notes, *_notes(scripts[0])],
     )
 
 

@@ -9,10 +9,9 @@ from pcaref.claims.arithmetic import ONE
 from pcaref.claims.conventions import Conventions
 from pcaref.claims.quantities import sources
 from pcaref.claims.sheet import Claim, Sheet
-from pcaref.claims.working import BY_HAND, Carried, Route
+from pcaref.claims.working import BY_HAND, ROWS_BY_HAND, Carried, Route
 
 _USUAL_PLACES = (2, 3, 4)
-_ROWS_BY_HAND = 200
 _DETOURS = ("characteristic_polynomial", "singular_values", "component_std")
 _JITTERS = range(1, 9)
 
@@ -55,7 +54,7 @@ def refilled(found: Sequence[Route], roundings: Sequence[str]) -> list[Route]:
 
 def rounding_unseen(usual: Route, claim: Claim, sheet: Sheet) -> list[Route]:
     """Return routes that carry the printed figures, and round steps that the file does not show."""
-    if sheet.variables > BY_HAND or len(sheet.data) > _ROWS_BY_HAND:
+    if sheet.variables > BY_HAND or len(sheet.data) > ROWS_BY_HAND:
         return []
     steps = [step for step in steps_to(claim.name, usual.conventions, sheet) if step != claim.name]
     direct = frozenset(c for c in usual.carried if c.name not in (*_DETOURS, "correlation"))

@@ -3,6 +3,7 @@
 import difflib
 import numbers
 import os
+import re
 import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,7 +16,7 @@ from typing import Any
 
 import pcaref
 from pcaref import limits
-from pcaref.claims.arithmetic import Grid, transposed
+from pcaref.claims.arithmetic import Grid, Row, transposed
 from pcaref.claims.figures import Figure, parse_figure
 from pcaref.claims.quantities import QUANTITIES
 from pcaref.errors import InputError, PcarefError
@@ -60,7 +61,8 @@ class Sheet:
     data: Grid
     given: Claim | None
     stated: Stated
-    claims: tuple[Claim, ...]
+    notes: Sequence[str]  # What was decided in reading a data file.
+    claims: tuple[Claim, ...] = ()
 
     @property
     def variables(self) -> int:
@@ -123,13 +125,16 @@ def _sheet(content: Mapping[str, Any], folder: Path, file_name: str) -> Sheet:
     with _at("stated"):
         stated = _stated(content.get("stated", {}))
     data: Grid = ()
-    given = None
+    given, value, notes = None, content[inputs[0]], []
     with _at(inputs[0]):
-        if inputs == ["data"]:
-            data = _data(content["data"], folder, stated)
+        if inputs != ["data"]:
+            given = _given(inputs[0].removeprefix("given_"), value)
+        elif isinstance(value, str | os.PathLike):
+            table = pcaref.read_table(folder / value)
+            data, notes = _data(table.rows, stated), table.notes
         else:
-            given = _given(inputs[0].removeprefix("given_"), content[inputs[0]])
-    sheet = Sheet(str(content.get("title", file_name)), data, given, stated, claims=())
+            data = _data(value, stated)
+    sheet = Sheet(str(content.get("title", file_name)), data, given, stated, notes)
     if (stated.components_kept or 0) > sheet.variables:
         raise InputError(f"stated: components_kept is more than the {sheet.variables} variables")
     return replace(sheet, claims=_claims(content.get("claims"), sheet))
@@ -187,27 +192,35 @@ def _stated(table: Any) -> Stated:
     return Stated(**table)
 
 
-def _data(value: Any, folder: Path, stated: Stated) -> Grid:
-    if isinstance(value, str | os.PathLike):
-        table = pcaref.read_table(folder / value).rows
-        data = tuple(
-            tuple(Decimal(x.numerator) / x.denominator for x in map(Fraction, row)) for row in table
-        )
-    else:
-        rows = _rows(value)
-        for i, row in enumerate(rows, 1):
-            if len(row) != len(rows[0]):
-                raise InputError(f"row {i} has {len(row)} entries, and row 1 has {len(rows[0])}")
-            if None in row:
-                raise InputError(f'row {i} has a "?"; every number of the data is needed')
-        data = tuple(tuple(figure.value for figure in row if figure) for row in rows)
-    if stated.observations_in_columns:
-        data = transposed(data)
-    if len(data) < 2 or not data[0]:
+def _data(value: Any, stated: Stated) -> Grid:
+    rows = list(_listed_rows(value))
+    for i, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise InputError(f"row {i} has {len(row)} entries, and row 1 has {len(rows[0])}")
+    shape = len(rows), len(rows[0])
+    observations, variables = shape[::-1] if stated.observations_in_columns else shape
+    if observations < 2 or not variables:
         raise InputError("at least two observations are needed, each a row: [[2, 1], [3, 5]]")
-    limits.require(len(data[0]), limits.CLAIMS_COLUMNS, "variables", "use `pcaref fit`")
-    limits.require(len(data) * len(data[0]), limits.CLAIMS_CELLS, "numbers", "use `pcaref fit`")
-    return data
+    limits.require(variables, limits.CLAIMS_COLUMNS, "variables", "use `pcaref fit`")
+    limits.require(observations * variables, limits.CLAIMS_CELLS, "numbers", "use `pcaref fit`")
+    data = tuple(_data_row(row, i) for i, row in enumerate(rows, 1))
+    return transposed(data) if stated.observations_in_columns else data
+
+
+def _data_row(row: Sequence[Any], i: int) -> Row:
+    """Data are exact, so short plain numbers need none of the parser's care for printed digits."""
+    if all(isinstance(x, float | Decimal | str) or (type(x) is int and abs(x) < 1e30) for x in row):
+        texts = list(map(str, row))
+        if all(map(_SHORT_NUMBER.fullmatch, texts)):
+            return tuple(map(Decimal, texts))
+    with _at(f"row {i}"):
+        figures = _figures(row)
+        if None in figures:
+            raise InputError('has a "?", but every number of the data is needed')
+    return tuple(figure.value for figure in figures if figure)
+
+
+_SHORT_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 
 
 def _given(name: str, value: Any) -> Claim:
@@ -232,7 +245,7 @@ def _given(name: str, value: Any) -> Claim:
 
 
 def _claims(value: Any, sheet: Sheet) -> tuple[Claim, ...]:
-    tables = value if isinstance(value, list | tuple) else [value or {}]
+    tables = value if isinstance(value, list | tuple) else [{} if value is None else value]
     limits.require(len(tables), limits.CLAIMS_PRINTINGS, "[[claims]] tables", "split the file")
     claims = []
     for number, table in enumerate(tables, 1):
@@ -297,12 +310,17 @@ def _as_list(value: Any) -> Sequence[Any] | None:
     return list(value) if isinstance(value, Iterable) else None
 
 
-def _rows(value: Any) -> tuple[Figures, ...]:
-    rows = []
-    for i, row in enumerate(_as_list(value) or [None], 1):
+def _listed_rows(value: Any) -> Iterator[Sequence[Any]]:
+    for row in _as_list(value) or [None]:
         entries = [] if isinstance(row, str) and row.strip() == "?" else _as_list(row)
         if entries is None:
             raise InputError("must be a list of rows, such as [[2, 1], [1, 5]]")
+        yield entries
+
+
+def _rows(value: Any) -> tuple[Figures, ...]:
+    rows = []
+    for i, entries in enumerate(_listed_rows(value), 1):
         with _at(f"row {i}"):
             rows.append(_figures(entries))
     return tuple(rows)

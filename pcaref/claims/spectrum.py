@@ -19,9 +19,11 @@ from pcaref.claims.arithmetic import (
     scaled,
 )
 
-_VANISHING = Decimal("1e-70")  # Of the largest eigenvalue: the rounding of the matrix itself.
+_ENTRIES = Context(
+    prec=56
+)  # Further digits are slow to prove things about, and no figure has them.
+_VANISHING = Decimal("1e-52")  # Of the largest eigenvalue: the rounding of the matrix itself.
 _CLOSE = Decimal("1e-11")  # No program that works in floats can tell such eigenvectors apart.
-_SHAPE = Context(prec=75)
 
 
 class Spectrum(NamedTuple):
@@ -41,7 +43,7 @@ class Spectra:
     def of(self, matrix: Grid) -> Spectrum:
         """Return the spectrum of the symmetric part of `matrix`."""
         size = largest(map(largest, matrix))
-        shape = tuple(tuple(_SHAPE.plus(quotient(x, size)) for x in row) for row in matrix)
+        shape = tuple(tuple(_ENTRIES.plus(quotient(x, size)) for x in row) for row in matrix)
         if shape not in self.solved:
             self.solved[shape] = size, _solve(matrix)
         first_size, spectrum = self.solved[shape]
@@ -49,7 +51,8 @@ class Spectra:
 
 
 def _solve(matrix: Grid) -> Spectrum:
-    symmetric = [[(a + b) / 2 for a, b in zip(*pair)] for pair in zip(matrix, zip(*matrix))]
+    mirrored = zip(matrix, zip(*matrix))
+    symmetric = [[_ENTRIES.divide(a + b, 2) for a, b in zip(*pair)] for pair in mirrored]
     proven_values, proven_vectors = pcaref.eigen(symmetric, precision=PROVEN_DIGITS)
     dusty = [Decimal(str(value)) for value in proven_values]
     values = _without_dust(dusty, _VANISHING * largest(dusty))

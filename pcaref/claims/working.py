@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache, cached_property
-from operator import call
+from operator import add, call
 from typing import Any, NamedTuple, TypeVar
 
 from pcaref.claims.arithmetic import (
@@ -27,6 +27,7 @@ from pcaref.claims.arithmetic import (
     transposed,
 )
 from pcaref.claims.conventions import Conventions, divisor_value
+from pcaref.claims.quantities import QUANTITIES
 from pcaref.claims.sheet import Claim, Sheet
 from pcaref.claims.spectrum import Spectra, Spectrum, polynomial_with, roots_of
 
@@ -34,6 +35,9 @@ T = TypeVar("T")
 
 BY_HAND = 8
 """Variables up to which a source may have solved the polynomial or rounded unprinted steps."""
+
+ROWS_BY_HAND = 200
+"""Rows that are followed one by one. Those after them, unless printed, count only by their sums."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +87,10 @@ class Calculator:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self.spectra = Spectra()
+        by_row = (claim for claim in sheet.claims if QUANTITIES[claim.name].rows == "observation")
+        self.shown = max((len(claim.rows) for claim in by_row), default=0)
+        followed = max(self.shown, ROWS_BY_HAND)
+        self.head, self.tail = sheet.data[:followed], sheet.data[followed:]
         self.by_value = cache(call)  # As `once`, for arguments that are rebuilt each time.
         self._workings: dict[Route, Working] = {}
         self._results: dict[tuple[Any, ...], tuple[Any, Any]] = {}
@@ -140,18 +148,17 @@ class Working:
 
     @cached_property
     def centered(self) -> Grid:
-        return self.grid("centered", self.once(_minus, self.sheet.data, self.mean))
+        return self.grid("centered", self.once(_minus, self.calculator.head, self.mean))
 
     @property
     def deviations(self) -> Grid:
-        return self.centered if self.conventions.center else self.sheet.data
+        return self.centered if self.conventions.center else self.calculator.head
 
     @cached_property
     def variances(self) -> Row:
         if self.sheet.given:
             return diagonal(self.covariance)
-        rows = self.centered if self.conventions.center_std else self.sheet.data
-        return self.once(_mean_squares, rows, self.std_divisor)
+        return self.once(_mean_squares, self.scatter(self.conventions.center_std), self.std_divisor)
 
     @cached_property
     def std(self) -> Row:
@@ -168,19 +175,32 @@ class Working:
                 _symmetric, self.sheet.given, self.conventions.triangle, self.route.jitter
             )
         elif self.conventions.matrix != "standardized":
-            matrix = self.once(_divided, self.scatter(self.deviations), self.divisor)
+            matrix = self.once(_divided, self.scatter(self.conventions.center), self.divisor)
         else:
             matrix = self.once(_divided, self.standardized_scatter, self.divisor)
         return self.grid("covariance", matrix)
 
-    def scatter(self, rows: Grid) -> Grid:
-        return self.once(_scatter, rows)
+    def scatter(self, centered: bool) -> Grid:
+        """Return Σxxᵀ over the rows x, centred or not."""
+        head = self.once(_scatter, self.centered if centered else self.calculator.head)
+        return self.once(_plus, head, self._tail(centered)) if self.calculator.tail else head
+
+    def _tail(self, centered: bool) -> Grid:
+        rows = self.calculator.tail
+        raw = self.once(_scatter, rows)
+        return (
+            self.once(_about, raw, self.once(_mean, rows), len(rows), self.mean)
+            if centered
+            else raw
+        )
 
     @property
     def standardized_scatter(self) -> Grid:
-        if self.alters("standardized"):
-            return self.scatter(self.standardized)
-        return self.once(rescaled, self.scatter(self.deviations), self.std)
+        center = self.conventions.center
+        if not self.alters("standardized"):
+            return self.once(rescaled, self.scatter(center), self.std)
+        head = self.once(_scatter, self.standardized)
+        return _plus(head, rescaled(self._tail(center), self.std)) if self.calculator.tail else head
 
     @cached_property
     def correlation(self) -> Grid:
@@ -246,9 +266,7 @@ class Working:
     def projected(self) -> Grid:
         """The rows that are projected, as far down as any claim prints them."""
         rows = self.standardized if self.standardizes else self.deviations
-        names = ("scores", "reconstruction")
-        shown = max(len(claim.rows) for claim in self.sheet.claims if claim.name in names)
-        return self.grid("projected", rows[:shown])
+        return self.grid("projected", rows[: self.calculator.shown])
 
     @cached_property
     def approximations(self) -> list[Grid]:
@@ -300,8 +318,21 @@ def _over(rows: Grid, scales: Row) -> Grid:
     return tuple(tuple(map(quotient, row, scales)) for row in rows)
 
 
-def _mean_squares(rows: Grid, divisor: int) -> Row:
-    return tuple(dot(column, column) / divisor for column in zip(*rows))
+def _mean_squares(scatter: Grid, divisor: int) -> Row:
+    return tuple(total / divisor for total in diagonal(scatter))
+
+
+def _plus(first: Grid, second: Grid) -> Grid:
+    return tuple(tuple(map(add, a, b)) for a, b in zip(first, second))
+
+
+def _about(scatter: Grid, mean: Row, count: int, centre: Row) -> Grid:
+    """Return Σ(x − c)(x − c)ᵀ from Σxxᵀ: it is Σxxᵀ − n·m·mᵀ + n(m − c)(m − c)ᵀ, for the mean m."""
+    pairs = list(zip(mean, centre))
+    return tuple(
+        tuple(x + count * ((a - c) * (b - d) - a * b) for x, (b, d) in zip(row, pairs))
+        for row, (a, c) in zip(scatter, pairs)
+    )
 
 
 def _roots(values: Row, factor: int = 1) -> Row:
