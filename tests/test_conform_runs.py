@@ -164,7 +164,7 @@ def test_a_hang_is_reported_and_leaves_no_process(few_inputs, capsys):
     [
         (["conform", "mine.py"], "is not MODULE:CALLABLE"),
         (["conform", "no_such_module:pca"], "No module named 'no_such_module'"),
-        (["conform", "math:pi"], "neither a function"),
+        (["conform", "pcaref:PCA", "--param", "solver=full"], "does not take those parameters"),
         (["conform", "--command", "./no-such-program"], "cannot start"),
         (["conform", "--command", "'unclosed"], "cannot split"),
         (["conform", "--command", ""], "is empty"),

@@ -130,7 +130,8 @@ class Command:
         with suppress(subprocess.TimeoutExpired):
             status = process.wait(1 if output_ended else 0)
             how = f"exit status {status}" if status >= 0 else f"signal {-status}"
-            return BreakdownError(self._with_errors(f"it ended with {how} instead of replying"))
+            cure = " (it must go on answering until its input ends)" * (status == 0)
+            return BreakdownError(self._with_errors(f"it ended with {how} and no reply{cure}"))
         if output_ended:
             return BreakdownError(self._with_errors("it closed its output instead of replying"))
         return HangError(

@@ -18,8 +18,8 @@ from pcaref.testing.truth import Truth
 
 USUAL_CAUSES = {
     "runs": "this shape or component count is not handled, or an iteration does not converge",
-    "shapes": "n_components is not honoured, a dimension of length 1 is dropped, a complex "
-    "solver is used, or components are columns rather than rows",
+    "shapes": "a field is missing, n_components is not honoured, a dimension of length 1 is "
+    "dropped, a complex solver is used, or components are columns rather than rows",
     "finite": "a division by a zero variance, or the square root of one that rounded below zero",
     "mean": "some rows are left out of the mean or weighted wrongly, or digits are lost",
     "eigenvalues": "the covariance is wrong, an iteration stops early, or digits are lost",
@@ -135,7 +135,7 @@ def _peculiarities(truth: Truth, case: Case) -> Iterator[str]:
     if len(rows[0]) > 8:
         yield f"it takes {len(rows[0])} columns, which suggests an approximate method"
     elif len(rows) > 12:
-        yield f"it takes {len(rows)} rows, which suggests batches, sampling or a change of algorithm"
+        yield f"it takes {len(rows)} rows, which suggests batches or a change of algorithm"
     elif not all(map(varies, zip(*rows))):
         yield "a constant column is mishandled"
     elif values[case.n_components - 1] < 1e-9:

@@ -35,7 +35,7 @@ class InProcess:
         if self.is_estimator and not (self.is_instance or _accepts(target, n_components=1)):
             raise InputError(
                 f"{target!r} is neither a function of (rows, n_components) nor an estimator "
-                "that can be built from n_components and the given parameters"
+                "that can be built from n_components, or it does not take those parameters"
             )
 
     def ask(self, rows: Rows, n_components: int) -> Reply:
@@ -92,7 +92,9 @@ def _copy(rows: Rows) -> Rows:
     return [row.copy() for row in rows]
 
 
-def _accepts(target: Any, *arguments: Any, **keywords: Any) -> bool:
+def _accepts(target: Any, /, *arguments: Any, **keywords: Any) -> bool:
+    if isinstance(target, partial):
+        return _accepts(target.func, *target.args, *arguments, **target.keywords | keywords)
     try:
         inspect.signature(target).bind(*arguments, **keywords)
     except TypeError:
