@@ -40,7 +40,7 @@ def eigen(A: Rows, method: str = "auto", *, precision: PrecisionName = "float") 
         values, vectors = _EIGEN_SOLVERS[method](matrix)
         return Eigen(times(values, unit, kind), vectors)
     spectrum = spectrum_of_matrix(pencil, kind)
-    components = spectrum.axes(pencil.size).components(0, kind)
+    components = spectrum.axes(pencil.size, for_scores=False).components(0, kind)
     return Eigen(Vector(map(kind.round, spectrum.values)), tuple(components))
 
 

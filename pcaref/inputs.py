@@ -11,11 +11,12 @@ import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from decimal import Decimal
 from fractions import Fraction
+from itertools import repeat
 from typing import Any
 
 from pcaref import limits
 from pcaref.errors import InputError, LimitError
-from pcaref.integers import exact_multipliers, longest
+from pcaref.integers import exact_multipliers, longest, shifted
 from pcaref.matrix import Number, Rows
 from pcaref.precision import as_fraction
 from pcaref.scaled import ScaledTable
@@ -217,12 +218,24 @@ def _require_in_range(exponent: int, limit: int) -> None:
 
 def is_typed(cells: Iterable[Number]) -> bool:
     """Return whether every float among the cells prints in 15 significant digits or fewer."""
-    return all(float(f"{cell:.15g}") == cell for cell in cells if type(cell) is float)
+    seen = set()
+    for cell in cells:
+        if type(cell) is float and cell not in seen:
+            if float(f"{cell:.15g}") != cell:
+                return False
+            seen.add(cell)
+    return True
 
 
 def is_expression(cell: Number) -> bool:
     """Return whether a checked cell is a sympy expression that is not plainly a rational."""
     return hasattr(cell, "free_symbols") and not cell.is_Float
+
+
+def has_expressions(cells: Iterable[Number]) -> bool:
+    """Return whether any of some checked cells is a sympy expression. One of each type will do."""
+    cells = list(cells)
+    return any(map(is_expression, dict(zip(map(type, cells), cells)).values()))
 
 
 def rational(cell: Number, typed: bool) -> Fraction:
@@ -245,6 +258,8 @@ def scaled_column(column: Sequence[Number], typed: bool) -> tuple[Sequence[int],
     kinds, square = set(map(type, column)), 1
     if kinds == {int}:
         return _within_limit(column), square
+    if kinds == {float} and not typed and (whole := _shifted_floats(column)):
+        return whole
     if kinds == {float} and typed:
         known = {cell: Decimal(repr(cell)).as_integer_ratio() for cell in set(column)}
         ratios = [known[cell] for cell in column]
@@ -259,8 +274,20 @@ def scaled_column(column: Sequence[Number], typed: bool) -> tuple[Sequence[int],
         ratios = [(q * factors.get(root, 0)).as_integer_ratio() for q, root in parts]
     common = 1
     for bottom in {bottom for _, bottom in ratios}:
-        (common,) = _within_limit([math.lcm(common, bottom)])
+        if common % bottom:
+            (common,) = _within_limit([math.lcm(common, bottom)])
     return _within_limit([top * (common // bottom) for top, bottom in ratios]), square * common**2
+
+
+def _shifted_floats(column: Sequence[float]) -> tuple[Sequence[int], int] | None:
+    """Make floats whole by moving the binary point, which is exact unless it overflows."""
+    sizes = [*filter(None, map(abs, column))] or [1.0]
+    shift = max(0, 53 - math.frexp(min(sizes))[1])
+    if math.frexp(max(sizes))[1] + shift > 1024:
+        return None
+    integers = [*map(int, map(math.ldexp, column, repeat(shift)))]
+    spare = math.gcd(1 << shift, *integers).bit_length() - 1
+    return shifted([integers], -spare)[0], 4 ** (shift - spare)
 
 
 def _within_limit(integers: Sequence[int]) -> Sequence[int]:

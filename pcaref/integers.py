@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from math import gcd, isqrt, lcm
-from operator import mul
 from typing import TypeAlias
+
+from pcaref.matrix import dot
 
 Row: TypeAlias = Sequence[int]
 
@@ -16,7 +17,7 @@ def longest(rows: Sequence[Row]) -> int:
 
 def length(row: Row) -> int:
     """Return an integer upper bound on the Euclidean length, at most 1 above it."""
-    return isqrt(sum(map(mul, row, row))) + 1
+    return isqrt(dot(row, row)) + 1
 
 
 def shifted(rows: Sequence[Row], bits: int) -> Sequence[Row]:
@@ -45,9 +46,9 @@ def dots(left: Sequence[Row], right: Sequence[Row]) -> Sequence[Row]:
                 return _packed_dots(left, right, bits)
             return transposed(_packed_dots(right, left, bits))
     if left is right:  # The result is symmetric: compute half of it.
-        half = [[sum(map(mul, u, v)) for v in left[: i + 1]] for i, u in enumerate(left)]
+        half = [[dot(u, v) for v in left[: i + 1]] for i, u in enumerate(left)]
         return [row + [below[i] for below in half[i + 1 :]] for i, row in enumerate(half)]
-    return [[sum(map(mul, u, v)) for v in right] for u in left]
+    return [[dot(u, v) for v in right] for u in left]
 
 
 def _packed_dots(left: Sequence[Row], right: Sequence[Row], bits: int) -> Sequence[Row]:
@@ -67,7 +68,7 @@ def _packed_dots(left: Sequence[Row], right: Sequence[Row], bits: int) -> Sequen
 
     zeros = pack([0] * len(right))
     columns = [pack(column) - zeros for column in zip(*right)]
-    sums = (sum(map(mul, row, columns), zeros).to_bytes(total, "little") for row in left)
+    sums = ((dot(row, columns) + zeros).to_bytes(total, "little") for row in left)
     return [
         [int.from_bytes(packed[at : at + width], "little") - half for at in range(0, total, width)]
         for packed in sums
@@ -80,7 +81,10 @@ def rounded_dots(left: Sequence[Row], right: Sequence[Row], bits: int) -> Sequen
     Low bits of either side that cannot reach the result are dropped before multiplying.
     """
     spare = bits - len(left[0]).bit_length()
-    left_drop, right_drop = max(0, spare - longest(right)), max(0, spare - longest(left))
+    left_bits, right_bits = longest(left), longest(right)
+    if left_bits + right_bits <= spare:
+        return [[0] * len(right)] * len(left)
+    left_drop, right_drop = max(0, spare - right_bits), max(0, spare - left_bits)
     products = dots(shifted(left, -left_drop), shifted(right, -right_drop))
     return shifted(products, left_drop + right_drop - bits)
 

@@ -30,6 +30,9 @@ def dot(u: Iterable[Number], v: Iterable[Number]) -> Number:
     return sum(map(mul, u, v))
 
 
+dot = getattr(math, "sumprod", dot)  # The same, several times faster, from Python 3.12 on.
+
+
 class _Array(tuple[Any, ...]):
     """What the two types share: arithmetic entry by entry, and equality with plain lists."""
 

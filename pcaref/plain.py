@@ -29,13 +29,9 @@ def require_solver(option: str, name: str, choices: Sequence[str], precision: Pr
 
 def matrix_near_one(pencil: Pencil, precision: Precision) -> tuple[Matrix, Fraction]:
     """Return the matrix, rounded, in units of a power of two; and that unit."""
-    halves = [square.bit_length() // 2 for square in pencil.squares]
-    sizes = (
-        max((x.bit_length() - other for x, other in zip(row, halves) if x), default=0) - half
-        for row, half in zip(pencil.integers, halves)
-        if any(row)
-    )
-    unit = Fraction(2) ** max(sizes, default=0)
+    N, unit = pencil.fixed_point(bits=1)
+    top, bottom = (unit * 2 ** longest(N)).as_integer_ratio()
+    unit = Fraction(2) ** (top.bit_length() - bottom.bit_length())
     return pencil.over(unit).rounded(precision), unit
 
 

@@ -6,7 +6,8 @@ import operator
 import sys
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
+from itertools import repeat
 from typing import Any, Literal, TypeAlias
 
 from pcaref import limits
@@ -45,6 +46,10 @@ class Precision:
         """Return numerator / denominator, correctly rounded."""
         return Fraction(numerator, denominator)
 
+    def ratios(self, numerators: Iterable[int], denominator: int) -> Vector:
+        """Return each of the numerators divided by the denominator."""
+        return Vector(map(self.ratio, numerators, repeat(denominator)))
+
     def round(self, x: Number) -> Number:
         """Return the nearest number to the rational `x`."""
         return self.ratio(x.numerator, x.denominator)
@@ -52,7 +57,7 @@ class Precision:
     def over_root(self, numerators: Iterable[int], square: Fraction | int) -> Vector:
         """Return each of the numerators divided by √square."""
         top, bottom = square_root(1 / Fraction(square), self.bits + GUARD_BITS).as_integer_ratio()
-        return Vector([self.ratio(numerator * top, bottom) for numerator in numerators])
+        return self.ratios(numerators if top == 1 else [n * top for n in numerators], bottom)
 
     def unrounded(self, more_bits: int = 0) -> "Precision":
         """Return a precision for intermediate results, which this one can then round once."""
@@ -91,7 +96,17 @@ class Digits(Precision):
         # Two spare bits and a sticky one are all that correct rounding needs of the quotient.
         shift = max(0, self.bits + 3 - numerator.bit_length() + denominator.bit_length())
         quotient, remainder = divmod(numerator << shift, denominator)
-        return _context(self.digits).mpf((quotient | (remainder > 0), -shift))
+        return self._scaled([quotient | (remainder > 0)], -shift)[0]
+
+    def ratios(self, numerators: Iterable[int], denominator: int) -> Vector:
+        if denominator.bit_count() == 1:  # A power of two needs no division.
+            return Vector(self._scaled(numerators, 1 - denominator.bit_length()))
+        return super().ratios(numerators, denominator)
+
+    def _scaled(self, mantissas: Iterable[int], exponent: int) -> list[Number]:
+        context = _context(self.digits)
+        make, nearest = context.make_mpf, context.nearest
+        return [make(nearest(mantissa, exponent)) for mantissa in mantissas]
 
 
 class Exact(Precision):
@@ -126,6 +141,7 @@ def _context(digits: int) -> Any:
     context.mpf = type("mpf", (context.mpf, mpmath.mpf), {})
     context.mpf._ctxdata[0] = context.mpf  # The class that arithmetic returns.
     context.types.append(context.mpf)
+    context.nearest = partial(mpmath.libmp.from_man_exp, prec=context.prec, rnd="n")
     copyreg.pickle(context.mpf, lambda x: (_unpickled, (digits, x._mpf_)))
     return context
 

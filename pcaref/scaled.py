@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from pcaref.errors import InputError
 from pcaref.integers import Row, exact_multipliers, longest, multipliers, shifted, transposed
-from pcaref.matrix import Matrix
+from pcaref.matrix import Matrix, dot
 from pcaref.precision import Precision
 
 
@@ -54,7 +54,7 @@ class ScaledTable(NamedTuple):
 
     def sums_of_squares(self) -> list[Fraction]:
         """Return Σᵢ xᵢⱼ² for each column j."""
-        return [Fraction(sum(map(mul, column, column)), square) for column, square in zip(*self)]
+        return [Fraction(dot(column, column), square) for column, square in zip(*self)]
 
     def levelled(self, bits: int) -> tuple[list[Row], int]:
         """Return integer rows over a single √square, each entry to a relative error of 2^-bits."""
@@ -106,7 +106,7 @@ class Pencil(NamedTuple):
         """Return integers N and a unit u with ‖M - N·u‖₂ ≤ 2^-bits · ‖N·u‖_F."""
         bits += self.size.bit_length() + 3  # Room for the rounding of every entry.
         factors, square = multipliers(self.squares, bits)
-        rows = [_times([*map(mul, row, factors)], f) for row, f in zip(self.integers, factors)]
+        rows = self._times_both(factors)
         excess = max(0, longest(rows) - bits)
         return shifted(rows, -excess), Fraction(1 << excess, square)
 
@@ -114,14 +114,14 @@ class Pencil(NamedTuple):
         """Return the entries of M as numbers."""
         if levelled := exact_multipliers(self.squares):
             factors, square = levelled
-            return Matrix(
-                [precision.ratio(entry * f * g, square) for entry, g in zip(row, factors)]
-                for row, f in zip(self.integers, factors)
-            )
+            return Matrix(precision.ratios(row, square) for row in self._times_both(factors))
         return Matrix(
             [precision.over_root([entry], s * t)[0] for entry, t in zip(row, self.squares)]
             for row, s in zip(*self)
         )
+
+    def _times_both(self, factors: Row) -> list[Row]:
+        return [_times([*map(mul, row, factors)], f) for row, f in zip(self.integers, factors)]
 
 
 def common_square(first: int, second: int) -> tuple[int, int, int]:

@@ -14,7 +14,7 @@ from fractions import Fraction
 
 from pcaref import formulas
 from pcaref.errors import InputError
-from pcaref.inputs import Cells, Names, column_name, is_expression, read_cells
+from pcaref.inputs import Cells, Names, column_name, has_expressions, read_cells
 from pcaref.integers import dots, transposed
 from pcaref.matrix import Matrix, Number, Rows, Vector
 from pcaref.moments import Divisor, Moments, divisor_for
@@ -171,8 +171,7 @@ def _symbolic_covariance(cells: Cells, divisor: Divisor) -> Matrix:
 
 
 def _has_expressions(*tables: Cells) -> bool:
-    samples = ({type(cell): cell for cell in column} for t in tables for column in t.columns)
-    return any(is_expression(cell) for sample in samples for cell in sample.values())
+    return any(has_expressions(column) for table in tables for column in table.columns)
 
 
 def _levelled(cells: Cells) -> tuple[Sequence[Sequence[int]], int]:

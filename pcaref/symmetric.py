@@ -7,8 +7,8 @@ from itertools import chain, combinations
 from math import lcm
 
 from pcaref.errors import InputError
-from pcaref.inputs import Cells, is_expression, is_typed, over_root, scaled_column
-from pcaref.integers import exact_root, square_root
+from pcaref.inputs import Cells, has_expressions, is_typed, over_root, scaled_column
+from pcaref.integers import exact_root, square_root, transposed
 from pcaref.matrix import Number
 from pcaref.precision import as_fraction
 from pcaref.scaled import Pencil
@@ -27,16 +27,15 @@ def read_symmetric(cells: Cells) -> Pencil:
         )
     entries = list(chain.from_iterable(cells))
     typed, roots = is_typed(entries), [1] * size
-    if any(map(is_expression, entries)):
+    if has_expressions(entries):
         entries, roots = _without_roots(entries, size, typed)
     flat, square = scaled_column(entries, typed) or ((), 1)
     A = [flat[i * size : (i + 1) * size] for i in range(size)]
     squares = [root * (exact_root(square) or 1) for root in roots]
-    unequal = [(i, j) for i, j in combinations(range(size), 2) if A[i][j] != A[j][i]]
-    if not unequal:
+    if list(map(tuple, A)) == transposed(A):
         return Pencil(A, squares)
     noise = min(4096 * _binary_noise(entries, typed), Fraction(1, 10**5))  # 1e-10, for floats.
-    for i, j in unequal:
+    for i, j in combinations(range(size), 2):
         if (A[i][j] - A[j][i]) ** 2 > noise**2 * max(abs(A[i][i] * A[j][j]), A[i][j] ** 2):
             raise InputError(
                 f"the matrix is not symmetric: row {i + 1}, column {j + 1} is {cells.columns[j][i]}"

@@ -11,7 +11,7 @@ from oracle import assert_true, mp, number, tolerance, true_eigen, true_pca
 
 import pcaref
 from pcaref import PCA, Moments, eigen, svd
-from pcaref.integers import dots
+from pcaref.integers import dots, rounded_dots
 from pcaref.proof.elimination import PRIME, free_columns
 from pcaref.proof.enclose import enclosures
 from pcaref.proof.refine import refined
@@ -129,19 +129,20 @@ def test_the_proof_does_not_trust_the_refinement(damage_bits):
     vectors = [[x + (i + 1 << damage_bits) for i, x in enumerate(v)] for v in estimate.vectors]
     values = [value + (5 << damage_bits) for value in estimate.values]
     residuals = [
-        [a - (value * b >> estimate.scale) for a, b in zip(image, v)]
+        [(a << estimate.scale) - value * b for a, b in zip(image, v)]
         for value, v, image in zip(values, vectors, dots(vectors, N))
     ]
     damaged = estimate._replace(values=values, vectors=vectors, residuals=residuals)
-    clusters = enclosures(N, Fraction(1), 200, damaged)
+    clusters = enclosures(damaged, Fraction(1), 200)
     assert len(clusters) == 3
     for cluster, true in zip(clusters, true_eigen(N)[0]):
         assert abs(number(cluster.centre) - true) <= number(cluster.radius)
 
 
 def test_rank_is_not_fooled_by_multiples_of_the_prime():
-    assert free_columns([[PRIME, 0], [0, 1]]) == []
-    assert free_columns([[1, 1], [1, 1 + PRIME]]) == []
+    assert free_columns([[PRIME**5, 0], [0, 1]]) == []
+    assert free_columns([[1, 1], [1, 1 + PRIME**5]]) == []
+    assert free_columns([[PRIME**5, 1], [PRIME**5, 1]]) == [0]
 
 
 @pytest.mark.parametrize("bits", [(1, 1), (7, 64), (200, 8), (300, 300)])
@@ -155,3 +156,10 @@ def test_packed_products_are_plain_products(bits):
     for u, v in [(left, right), (left, left)]:
         plain = [[sum(x * y for x, y in zip(a, b)) for b in v] for a in u]
         assert [list(row) for row in dots(u, v)] == plain
+
+
+@pytest.mark.parametrize("shift", range(0, 400, 37))
+def test_rounded_products_are_within_a_few_units_at_any_shift(shift):
+    rng = random.Random(shift)
+    left, right = ([[rng.randint(-(2**b), 2**b) for _ in range(5)]] * 2 for b in (70, 130))
+    assert abs(rounded_dots(left, right, shift)[0][0] - (dots(left, right)[0][0] >> shift)) <= 4

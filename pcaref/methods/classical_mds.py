@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from pcaref import limits
 from pcaref.errors import InputError
-from pcaref.inputs import Cells, is_expression, read_cells
+from pcaref.inputs import Cells, has_expressions, read_cells
 from pcaref.matrix import Matrix, Rows, Vector
 from pcaref.methods.base import Estimator, whole_number
 from pcaref.methods.distances import distance_rows, exact_distances, in_units, require_metric
@@ -148,7 +148,7 @@ def gram_matrix(distances: Cells) -> Pencil:
 def _squared(distances: Cells) -> tuple[list[list[int]], int]:
     """Return the squared distances as integers over one denominator. A distance may be a root."""
     power = 2
-    if any(is_expression(cell) for column in distances.columns for cell in column):
+    if any(map(has_expressions, distances.columns)):
         distances, power = read_cells([cell * abs(cell) for cell in row] for row in distances), 1
     integers, squares = exact_distances(distances)
     if len(set(squares)) > 1:

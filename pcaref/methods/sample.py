@@ -120,7 +120,9 @@ def require_semidefinite(cells: Cells) -> None:
     C = read_symmetric(cells)
     spectrum = ProvenSpectrum(C, bits=30)
     errors = Matrix(rounding_errors(cells, C))
-    for value, v in zip(spectrum.values, spectrum.axes(C.size).components(0, Precision(30))):
+    for value, v in zip(
+        spectrum.values, spectrum.axes(C.size, for_scores=False).components(0, Precision(30))
+    ):
         if value < 0 and -value > abs(v) @ errors @ abs(v):
             shown = Precision.named(4).round(value)
             raise InputError(

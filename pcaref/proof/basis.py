@@ -5,7 +5,7 @@ is an accident. The projector P onto the plane is not. Our basis is Gram–Schmi
 P·e₁, P·e₂, …, skipping those that add nothing. Vectors and errors stand over 2^scale.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from pcaref.integers import Row, length
@@ -23,7 +23,6 @@ class Projector(NamedTuple):
 
 def basis(
     projector: Projector,
-    axes: Iterable[int],
     size: int,
     scale: int,
     adds_nothing: Callable[[int], bool],
@@ -35,7 +34,7 @@ def basis(
     vectors, error = list(projector.vectors), projector.error
     signs = [-1 if projector.complement else 1] * len(vectors)
     rounding = 2 * size
-    for k in axes:
+    for k in range(size):
         # Column k of what is left of P, once the vectors found so far are taken out of it.
         weights = [sign * v[k] for sign, v in zip(signs, vectors)]
         column = [dot(weights, entries) for entries in zip(*vectors)] or [0] * size

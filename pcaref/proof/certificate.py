@@ -76,7 +76,7 @@ def characteristic_polynomial(pencil: Pencil) -> list[int]:
         a, c = A[n][n], A[n][:n]
         term, border = [0] * n, [0, 0]
         for coefficient in chi[:-1]:
-            term = [(dot(A[i], term) + coefficient * c[i]) // B[i] for i in range(n)]
+            term = [(dot(A[i][:n], term) + coefficient * c[i]) // B[i] for i in range(n)]
             border.append(dot(c, term))
         chi = [b * high - a * low - r for high, low, r in zip([*chi, 0], [0, *chi], border)]
     return chi

@@ -10,10 +10,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm
 
-from pcaref.integers import Row
+from pcaref.integers import Row, longest
 from pcaref.matrix import dot
 
 PRIME = 2**127 - 1
+SHORT_BITS = 400  # Whole numbers that will grow no longer than this are as fast as residues.
 
 
 def free_columns(rows: Sequence[Row], at_least: int = 0) -> list[int]:
@@ -27,11 +28,14 @@ def free_columns(rows: Sequence[Row], at_least: int = 0) -> list[int]:
     [0, 1]
     """
     width = len(rows[0])
-    pivots = _echelon([[entry % PRIME for entry in row] for row in rows], width, PRIME)
-    if width - len(pivots) < at_least:
-        return []
-    if not all(_is_confirmed(j, pivots, rows) for j in range(width) if j not in pivots):
-        pivots = _echelon(rows, width)
+    if (width - at_least) * longest(rows) > SHORT_BITS:
+        pivots = _echelon([[entry % PRIME for entry in row] for row in rows], width, PRIME)
+        free = [j for j in range(width) if j not in pivots]
+        if len(free) < at_least:
+            return []
+        if all(_is_confirmed(j, pivots, rows) for j in free):
+            return free
+    pivots = _echelon(rows, width)
     return [j for j in range(width) if j not in pivots]
 
 
@@ -50,7 +54,7 @@ def solve(A: Sequence[Row], targets: Sequence[Row]) -> tuple[list[Row], int] | N
     for t in range(skip):
         x: list[int] = []
         for j in range(skip, skip + size):
-            x.append((determinant * pivots[j][t] - dot(pivots[j][skip:], x)) // pivots[j][j])
+            x.append((determinant * pivots[j][t] - dot(pivots[j][skip:j], x)) // pivots[j][j])
         solutions.append(x)
     return solutions, determinant
 
@@ -65,7 +69,11 @@ def _echelon(rows: Sequence[Row], width: int, modulus: int = 0) -> dict[int, Row
         at = next((i for i, row in enumerate(rows) if row[j]), None)
         if at is None:
             continue
-        top = pivots[j] = rows[at]
+        top = rows[at]
+        if modulus:
+            reciprocal = pow(top[j], -1, modulus)
+            top = [entry * reciprocal % modulus for entry in top]
+        pivots[j] = top
         pivot, others = top[j], [*rows[:at], *rows[at + 1 :]]
         cleared = ([pivot * a - row[j] * b for a, b in zip(row[:j], top)] for row in others)
         if modulus:
@@ -81,7 +89,7 @@ def _is_confirmed(free: int, pivots: dict[int, Row], rows: Sequence[Row]) -> boo
     x = {free: 1}
     for j in sorted(pivots):
         if rest := sum(pivots[j][i] * weight for i, weight in x.items() if i < j) % PRIME:
-            x[j] = -rest * pow(pivots[j][j], -1, PRIME) % PRIME
+            x[j] = PRIME - rest
     common = lcm(*(Fraction(w, PRIME).limit_denominator(2**62).denominator for w in x.values()))
     weights = [(w * common + PRIME // 2) % PRIME - PRIME // 2 for w in x.values()]
     return bool(weights[0]) and not any(dot((row[j] for j in x), weights) for row in rows)

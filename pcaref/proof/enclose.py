@@ -13,7 +13,6 @@ there are, so each holds exactly its m. Every bound below is rounded upwards, in
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import chain
 from typing import NamedTuple
 
 from pcaref.integers import Row, dots, length
@@ -34,11 +33,9 @@ class Cluster(NamedTuple):
     error: int
 
 
-def enclosures(
-    N: Sequence[Row], unit: Fraction, bits: int, estimate: Estimate
-) -> list[Cluster] | None:
+def enclosures(estimate: Estimate, unit: Fraction, bits: int) -> list[Cluster] | None:
     """Return the clusters of any M with ‖M - N·unit‖₂ ≤ 2^-bits·‖N·unit‖_F, if they are proven."""
-    values, vectors, residuals, scale, _ = estimate
+    N, size, values, vectors, residuals, scale, _ = estimate
     one, groups = 1 << scale, estimate.clusters()
     centres = [values[group[0]] for group in groups]
     defects = [_defect([vectors[j] for j in group], scale) for group in groups]
@@ -47,11 +44,11 @@ def enclosures(
 
     # With a defect below ½, each v is shorter than 2, and x = Σ cⱼvⱼ is longer than ‖c‖/2.
     def reach(j: int, centre: int) -> int:
-        """Bound ‖N·v - centre·v‖, allowing for the rounding of the residual's entries."""
-        return length(residuals[j]) + len(N) + 2 * abs(values[j] - centre)
+        """Bound ‖N·v - centre·v‖, allowing for the bits shifted out of the residual."""
+        return length([x >> scale for x in residuals[j]]) + len(N) + 2 * abs(values[j] - centre)
 
     radius = 2 * max(length([reach(j, c) for j in group]) for group, c in zip(groups, centres))
-    radius += (length([*chain.from_iterable(N)]) << scale >> bits) + 1  # M is not quite N·unit.
+    radius += (size << scale >> bits) + 1  # M is not quite N·unit.
 
     clusters = []
     for at, (group, centre, defect) in enumerate(zip(groups, centres, defects)):

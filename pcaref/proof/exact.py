@@ -97,9 +97,9 @@ class ExactSpectrum:
             )
         return values
 
-    def axes(self, count: int) -> ExactAxes:
-        """Return the first `count` eigenpairs."""
-        guides = self.proven.axes(count)
+    def axes(self, count: int, for_scores: bool = True) -> ExactAxes:
+        """Return the first `count` eigenpairs, which are good for anything."""
+        guides = self.proven.axes(count, for_scores=False)
         pivots = [leading_index(v, 1 << guides.scale) for v in guides.vectors]
         axes: list[Axis] = []
         for cluster, root in zip(self.proven.clusters, self._roots):

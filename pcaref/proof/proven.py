@@ -21,9 +21,9 @@ from pcaref.proof.axes import FixedPointAxes
 from pcaref.proof.basis import Projector, basis
 from pcaref.proof.elimination import free_columns
 from pcaref.proof.enclose import Cluster, enclosures
-from pcaref.proof.refine import Estimate, refined
+from pcaref.proof.refine import FLOAT_SCALE, refined
 from pcaref.scaled import Pencil
-from pcaref.solvers.geometry import leading_index, oriented
+from pcaref.solvers.geometry import oriented
 
 if TYPE_CHECKING:
     from pcaref.proof.algebra import Algebra
@@ -45,8 +45,8 @@ class ProvenSpectrum:
 
     def _prove(self, size: int, bits: int) -> None:
         self.size, self.bits = size, bits + GUARD_BITS
-        self._extra_bits = 10
-        self._estimate: Estimate | None = None
+        self._estimate = refined(self._fixed_point(FLOAT_SCALE)[0], bits=0)
+        self._extra_bits = self._estimate.difficulty() // 2
         self._kernels: dict[Fraction, list[int]] = {}
         self.sharpen()
 
@@ -55,12 +55,12 @@ class ProvenSpectrum:
     def sharpen(self) -> None:
         """Add bits, and go on adding them until every eigenvalue is proven."""
         while True:
-            self._extra_bits = self._extra_bits * 5 // 2
+            self._extra_bits *= 2
             bits = self.bits + self._extra_bits
             N, unit = self._fixed_point(bits)
             self._estimate = refined(N, bits, self._estimate)
             self.scale = self._estimate.scale
-            clusters = enclosures(N, unit, bits, self._estimate) or []
+            clusters = enclosures(self._estimate, unit, bits) or []
             # Start with the smallest, which are the likeliest to need more bits.
             settled = []
             for cluster in sorted(clusters, key=lambda cluster: abs(cluster.centre)):
@@ -134,7 +134,10 @@ class ProvenSpectrum:
         weights = [(i < count) - share for i in range(self.positive)]
         while True:
             radii = [cluster.radius for cluster in self.clusters for _ in cluster.indices]
-            excess, doubt = Fraction(dot(weights, self.values)), sum(radii[: len(weights)])
+            excess, doubt = (
+                Fraction(dot(weights, self.values[: self.positive])),
+                sum(radii[: len(weights)]),
+            )
             if abs(excess) > doubt or not doubt:
                 return excess > 0
             if self.algebra.is_zero_sum(weights, self.clusters):
@@ -143,13 +146,13 @@ class ProvenSpectrum:
 
     # Eigenvectors
 
-    def axes(self, count: int) -> FixedPointAxes:
-        """Return the first `count` eigenpairs."""
-        while not (axes := self._axes(count)):
+    def axes(self, count: int, for_scores: bool = True) -> FixedPointAxes:
+        """Return the first `count` eigenpairs, with the extra bits that scores need, or without."""
+        while not (axes := self._axes(count, for_scores)):
             self.sharpen()
         return axes
 
-    def _axes(self, count: int) -> FixedPointAxes | None:
+    def _axes(self, count: int, for_scores: bool) -> FixedPointAxes | None:
         sizes = [abs(cluster.centre) for cluster in self.clusters if cluster.centre] or [
             Fraction(1)
         ]
@@ -160,7 +163,9 @@ class ProvenSpectrum:
             if wanted <= 0:
                 break
             # An error ε in a vector moves its scores by up to ε·√λ₁, and their spread is √λ.
-            spread = square_root((abs(cluster.centre) or smallest) / largest, 2)
+            spread = (
+                square_root((abs(cluster.centre) or smallest) / largest, 2) if for_scores else 1
+            )
             allowed = int(spread * 2 ** (self.scale - self.bits))
             for vector, error in islice(self._basis(cluster), wanted):
                 if error > allowed:
@@ -173,11 +178,10 @@ class ProvenSpectrum:
 
     def _basis(self, cluster: Cluster) -> Iterable[tuple[Row, int]]:
         projector = self._projector(cluster)
-        axes: Sequence[int] = range(self.size)
         if len(cluster.indices) == 1 and not projector.complement:
-            axes = [leading_index(projector.vectors[0])]  # On a line, take the longest column.
+            return [(projector.vectors[0], 2 * projector.error)]  # ‖v - u‖ ≤ 2‖v·vᵀ - u·uᵀ‖
         return basis(
-            projector, axes, self.size, self.scale, lambda k: k not in self._useful_axes(cluster)
+            projector, self.size, self.scale, lambda k: k not in self._useful_axes(cluster)
         )
 
     def _projector(self, cluster: Cluster) -> Projector:
@@ -185,8 +189,6 @@ class ProvenSpectrum:
 
     def _useful_axes(self, cluster: Cluster) -> Sequence[int]:
         """Return the k for which the projection of eₖ adds to the projections before it."""
-        if len(cluster.indices) == 1:
-            return range(self.size)
         if not cluster.radius:
             return self._kernels[cluster.centre]
         return [k for k, *_ in self.algebra.eigenspace(cluster)]

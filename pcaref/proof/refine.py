@@ -28,11 +28,18 @@ CLUSTER_BITS = 20  # Newton's step is trusted across a gap of 2^20 residuals.
 class Estimate(NamedTuple):
     """Approximate eigenpairs of N, in descending order."""
 
+    N: Sequence[Row]
+    size: int  # ‖N‖_F, rounded up
     values: Sequence[int]
     vectors: Sequence[Row]
-    residuals: Sequence[Row]  # N·v - θ·v, each entry within one unit
+    residuals: Sequence[Row]  # N·v - θ·v exactly, so over 2^(2·scale)
     scale: int
-    noise: int  # About the longest residual
+    noise: int  # The longest residual, or else the rounding of the vectors
+
+    @property
+    def accuracy(self) -> int:
+        """How many bits the residuals are below the size of N."""
+        return self.scale + self.size.bit_length() - self.noise.bit_length()
 
     def clusters(self) -> list[range]:
         """Return the runs of eigenvalues that cannot yet be told apart."""
@@ -40,23 +47,28 @@ class Estimate(NamedTuple):
         cuts = [0, *(i for i, gap in gaps if gap > self.noise << CLUSTER_BITS), len(self.values)]
         return [range(start, stop) for start, stop in pairwise(cuts)]
 
+    def difficulty(self) -> int:
+        """Guess how many bits the proof will lose, to small gaps and to large clusters."""
+        clusters = self.clusters()
+        gaps = [self.values[c.start - 1] - self.values[c.start] for c in clusters[1:]]
+        closeness = max(((self.size << self.scale) // gap for gap in gaps), default=0)
+        return 16 + 3 * (closeness.bit_length() + max(map(len, clusters))) // 2
 
-def refined(N: Sequence[Row], bits: int, start: Estimate | None = None) -> Estimate:
-    """Return eigenpairs whose residuals are below 2^-bits of the size of N."""
-    size = length([*chain.from_iterable(N)])
-    vectors, scale = (start.vectors, start.scale) if start else (_float_vectors(N), FLOAT_SCALE)
-    while True:
-        estimate = _measured(N, size, vectors, scale)
-        accuracy = scale + size.bit_length() - estimate.noise.bit_length()
-        if accuracy >= bits:
-            return estimate
-        scale = max(scale + 1, min(2 * accuracy, bits) + SPARE_BITS)
-        vectors = _newton_step(estimate, scale)
-        for cluster in estimate.clusters():
-            span = slice(cluster.start, cluster.stop)
-            if len(cluster) > 1:
-                vectors[span] = _untangled(N, size, vectors[span], scale)
-            vectors[span] = _orthonormalized(vectors[span], scale)
+
+def refined(N: Sequence[Row], bits: int, estimate: Estimate | None = None) -> Estimate:
+    """Return eigenpairs with this many bits of accuracy, starting from an estimate if given."""
+    if not estimate:
+        estimate = measured(N, _float_vectors(N), FLOAT_SCALE)
+    elif estimate.N != N:
+        estimate = measured(N, estimate.vectors, estimate.scale)
+    while estimate.accuracy < bits:
+        # Aim at bits, bits/2, bits/4, …, so that no step but the last is at full length.
+        aim = bits
+        while aim > max(2 * estimate.accuracy - SPARE_BITS, FLOAT_SCALE):
+            aim = (aim + SPARE_BITS) // 2
+        scale = max(estimate.scale + SPARE_BITS, aim + SPARE_BITS)
+        estimate = measured(N, _newton_step(estimate, scale), scale)
+    return estimate
 
 
 def _float_vectors(N: Sequence[Row]) -> Sequence[Row]:
@@ -65,54 +77,79 @@ def _float_vectors(N: Sequence[Row]) -> Sequence[Row]:
     return [[round(entry * 2.0**FLOAT_SCALE) for entry in v] for v in vectors]
 
 
-def _measured(N: Sequence[Row], size: int, vectors: Sequence[Row], scale: int) -> Estimate:
-    pairs = []
+def measured(N: Sequence[Row], vectors: Sequence[Row], scale: int) -> Estimate:
+    """Return the vectors with their Rayleigh quotients and residuals."""
+    pairs, size = [], length([*chain.from_iterable(N)])
     for v, image in zip(vectors, dots(vectors, N)):
-        value = _rayleigh_quotient(v, image, scale)
-        pairs.append((value, v, _residual(v, image, value, scale)))
+        value = (dot(v, image) << scale) // dot(v, v)
+        pairs.append((value, v, [(a << scale) - value * b for a, b in zip(image, v)]))
     values, vectors, residuals = zip(*sorted(pairs, key=lambda pair: -pair[0]))
-    return Estimate(values, vectors, residuals, scale, noise=max(size, *map(length, residuals)))
-
-
-def _rayleigh_quotient(v: Row, image: Row, scale: int) -> int:
-    return int(dot(v, image) << scale) // int(dot(v, v))
-
-
-def _residual(v: Row, image: Row, value: int, scale: int) -> Row:
-    return [a - (value * b >> scale) for a, b in zip(image, v)]
+    noise = max(size, *map(length, shifted(residuals, -scale)))
+    return Estimate(N, size, values, vectors, residuals, scale, noise)
 
 
 def _newton_step(estimate: Estimate, scale: int) -> list[Row]:
-    """Return the vectors at a finer scale, each cleared of the eigenvectors outside its cluster."""
-    values, vectors, residuals, old, noise = estimate
-    dropped = max(0, noise.bit_length() + old - (scale - old) - 2 * SPARE_BITS)
-    overlaps = rounded_dots(residuals, vectors, dropped)
-    shares = [
+    """Return better vectors, at a finer scale.
+
+    Within a cluster there is no gap to divide by. Its vectors are only kept orthonormal, by
+    taking half of each overlap u·v out of each of the two, and then untangled.
+    """
+    _, size, values, vectors, residuals, old, _ = estimate
+    dropped = max(0, size.bit_length() + 2 * old - scale - SPARE_BITS)  # Too small to matter.
+    couplings = shifted(rounded_dots(residuals, vectors, dropped + old), dropped)
+    clusters, shares = estimate.clusters(), []
+    for cluster in clusters:
+        members = [vectors[j] for j in cluster]
+        for j, overlaps in zip(cluster, dots(members, members)):
+            shares.append(
+                [
+                    ((i == j) << 2 * old) - overlaps[i - cluster.start] << scale >> 2 * old + 1
+                    if i in cluster
+                    else _quotient(coupling << scale - old, values[j] - values[i])
+                    for i, coupling in enumerate(couplings[j])
+                ]
+            )
+    changes = rounded_dots(shares, transposed(vectors), old)
+    better: list[Row] = [[*map(add, *pair)] for pair in zip(shifted(vectors, scale - old), changes)]
+    for cluster in clusters:
+        if block := _block(estimate, cluster, couplings, floor=1 << dropped + SPARE_BITS):
+            members = better[cluster.start : cluster.stop]
+            turned = rounded_dots(_float_vectors(block), transposed(members), FLOAT_SCALE)
+            better[cluster.start : cluster.stop] = _orthonormalized(turned, scale)
+    return better
+
+
+def _quotient(a: int, b: int) -> int:
+    """Return a/b to within two units, from only as many bits of b as the quotient has."""
+    spare = min(max(0, 2 * b.bit_length() - a.bit_length() - 4), max(0, b.bit_length() - 4))
+    return (a >> spare) // (b >> spare)
+
+
+def _block(
+    estimate: Estimate, cluster: range, couplings: Sequence[Row], floor: int
+) -> list[Row] | None:
+    """Return N as a cluster's vectors see it, minus their common eigenvalue; or None if that is 0.
+
+    The differences between the eigenvalues are all that is left in this block, so a float solve
+    of it resolves another 50 bits of them. Below the second-order error, it is only noise.
+    """
+    values, first, last = estimate.values, cluster[0], cluster[-1]
+    if first == last:
+        return None
+    block: list[Row] = [
         [
-            0 if i in cluster else (overlap << dropped + scale - old) // (values[j] - values[i])
-            for i, overlap in enumerate(overlaps[j])
+            couplings[j][i]
+            + couplings[i][j]
+            + (i == j) * (values[j] - values[last] << estimate.scale + 1)
+            for i in cluster
         ]
-        for cluster in estimate.clusters()
         for j in cluster
     ]
-    changes = rounded_dots(shares, transposed(vectors), old)
-    return [[*map(add, v, change)] for v, change in zip(shifted(vectors, scale - old), changes)]
-
-
-def _untangled(N: Sequence[Row], size: int, vectors: Sequence[Row], scale: int) -> Sequence[Row]:
-    """Return a cluster's vectors, turned within their own span to be better eigenvectors.
-
-    Seen from those vectors, and with their common eigenvalue subtracted, N is a small block in
-    which the differences are all that is left. So floats can resolve another 50 bits of them.
-    """
-    images = dots(vectors, N)
-    centre = _rayleigh_quotient(vectors[0], images[0], scale)
-    residuals = [_residual(v, image, centre, scale) for v, image in zip(vectors, images)]
-    block = rounded_dots(residuals, vectors, scale + max(0, size.bit_length() - 2 * SPARE_BITS))
-    if longest(block) <= min(size.bit_length(), 2 * SPARE_BITS):
-        return vectors  # As far as this scale can show, they are tied.
-    block = [[*map(add, row, column)] for row, column in zip(block, zip(*block))]
-    return rounded_dots(_float_vectors(block), transposed(vectors), FLOAT_SCALE)
+    gaps = [values[i] - values[i + 1] for i in (first - 1, last) if 0 <= i < len(values) - 1]
+    second_order = max(
+        ((estimate.noise**2 << estimate.scale + 2) // gap for gap in gaps), default=0
+    )
+    return block if longest(block) > max(floor, second_order).bit_length() else None
 
 
 def _orthonormalized(vectors: Sequence[Row], scale: int) -> list[Row]:

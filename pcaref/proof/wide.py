@@ -11,6 +11,7 @@ from functools import cached_property
 from math import lcm
 
 from pcaref.integers import Row, dots, square_root, transposed
+from pcaref.proof.axes import FixedPointAxes
 from pcaref.proof.basis import Projector
 from pcaref.proof.elimination import free_columns
 from pcaref.proof.enclose import Cluster
@@ -24,6 +25,7 @@ class WideSpectrum(ProvenSpectrum):
     def __init__(self, table: ScaledTable, bits: int) -> None:
         self.table = table
         self._rows = transposed(table.columns)
+        self._levelled: list[Row] = []
         self._known_axes: dict[int, Sequence[int]] = {}
         self._prove(table.shape[1], bits)
 
@@ -37,41 +39,41 @@ class WideSpectrum(ProvenSpectrum):
     def _fixed_point(self, bits: int) -> tuple[Sequence[Row], Fraction]:
         self._table_bits = bits + 4
         rows, self._square = self.table.levelled(self._table_bits)
-        self._columns = transposed(rows)
-        return Pencil(dots(rows, rows), [self._square] * len(rows)).fixed_point(bits + 1)
+        if rows != self._levelled:  # A rational table is the same for any number of bits.
+            self._levelled, self._gram = rows, dots(rows, rows)
+        return Pencil(self._gram, [self._square] * len(rows)).fixed_point(bits + 1)
 
     def _minus(self, value: Fraction) -> Sequence[Row]:
-        # The scales of the columns have no effect on the rank.
-        return super()._minus(value) if value else dots(self._rows, self._rows)
+        if value:
+            return super()._minus(value)
+        return self._gram  # Levelling scales the columns, which has no effect on the rank.
 
     def sharpen(self) -> None:
         super().sharpen()
         self.clusters = [cluster for cluster in self.clusters if cluster.centre]
-        self._projectors: dict[int, Projector] = {}
         if zeros := range(self.positive, self.size):
             self.clusters.append(Cluster(zeros, Fraction(0), Fraction(0), [], 0))
 
-    def _projector(self, cluster: Cluster) -> Projector:
-        if not cluster.centre:
-            others = [self._projector(other) for other in self.clusters[:-1]]
-            vectors = [v for other in others for v in other.vectors]
-            return Projector(vectors, sum(other.error for other in others), complement=True)
-        if cluster.indices.start not in self._projectors:
-            self._projectors[cluster.indices.start] = self._lifted(cluster)
-        return self._projectors[cluster.indices.start]
+    def _axes(self, count: int, for_scores: bool) -> FixedPointAxes | None:
+        wanted = [u for c in self.clusters if c.indices.start < count for u in c.vectors]
+        self._images = dots(wanted, transposed(self._levelled))  # Each Xᵀu
+        return super()._axes(count, for_scores)
 
-    def _lifted(self, cluster: Cluster) -> Projector:
-        """Return Xᵀ·P·X/λ for the cluster's projector P.
+    def _projector(self, cluster: Cluster) -> Projector:
+        """Return Xᵀ·P·X/λ for the cluster's projector P; or, for λ = 0, what the others leave.
 
         The errors of P, of λ and of the levelled X are each magnified by ‖X‖²/λ = λ₁/λ. The
         factor 8 covers their products, and the last term covers the rounding of the vectors.
         """
-        one, value = 1 << self.scale, cluster.centre
-        top, bottom = square_root(value * self._square, self.scale).as_integer_ratio()
-        images = dots(cluster.vectors, self._columns)
+        one, value, indices = 1 << self.scale, cluster.centre, cluster.indices
+        if not value:
+            others = [self._projector(other) for other in self.clusters[:-1]]
+            vectors = [v for other in others for v in other.vectors]
+            return Projector(vectors, sum(other.error for other in others), complement=True)
+        top, bottom = square_root(1 / (value * self._square), self.scale).as_integer_ratio()
         errors = cluster.error + cluster.radius / value * one + (one >> self._table_bits) + 2
         error = int(8 * self.clusters[0].centre / value * errors) + 4 * self.size
-        return Projector([[x * bottom // top for x in image] for image in images], error)
+        return Projector([[x * top // bottom for x in self._images[i]] for i in indices], error)
 
     def _useful_axes(self, cluster: Cluster) -> Sequence[int]:
         at = cluster.indices.start

@@ -29,8 +29,9 @@ def leading_index(v: Sequence[Number], unit: Number = 1) -> int:
 
     The margin stops rounding from choosing between entries that are truly equal.
     """
-    largest = max(map(abs, v))
-    return next(i for i, x in enumerate(v) if (largest - abs(x)) * 2**SIGN_BITS <= unit)
+    sizes = [abs(x) * 2**SIGN_BITS for x in v]
+    least = max(sizes) - unit
+    return next(i for i, size in enumerate(sizes) if size >= least)
 
 
 def oriented(v: Sequence[Number], unit: Number = 1) -> Vector:
@@ -52,10 +53,11 @@ def rotated(
     u: Sequence[Number], v: Sequence[Number], cos: Number, sin: Number
 ) -> tuple[list[Number], list[Number]]:
     """Return the pair of vectors turned in their own plane: (cos·u - sin·v, sin·u + cos·v)."""
-    return (
-        [cos * a - sin * b for a, b in zip(u, v)],
-        [sin * a + cos * b for a, b in zip(u, v)],
-    )
+    first, second = [], []
+    for a, b in zip(u, v):  # The innermost loop of every solver. Two comprehensions are slower.
+        first.append(cos * a - sin * b)
+        second.append(sin * a + cos * b)
+    return first, second
 
 
 def normalized(v: Sequence[Number]) -> Vector:

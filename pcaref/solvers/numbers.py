@@ -31,4 +31,4 @@ def sqrt(x: Number) -> Number:
 
 def norm(v: Sequence[Number]) -> Number:
     """Return the length ‖v‖ = √(v·v). On floats, no square is allowed to overflow or vanish."""
-    return math.hypot(*v) if isinstance(v[0], float | int) else sqrt(dot(v, v))
+    return sqrt(dot(v, v)) if hasattr(v[0], "context") else math.hypot(*v)

@@ -39,7 +39,7 @@ def start_vector(A: Matrix, found: Sequence[Vector] = ()) -> Vector:
     A start with no part along the top eigenvector never gains one. Any fixed start is blind
     like that on some data, as (1, 1) is on the line y = -x. This one is fixed only once A is.
     """
-    generator = random.Random(repr([len(found), *(float(x) for row in A for x in row)]))
+    generator = random.Random(hash((len(found), *map(tuple, A))))
     return normalized(without([one(A[0, 0]) * generator.gauss(0, 1) for _ in A], found))
 
 
