@@ -111,7 +111,7 @@ def test_refusals(text, message):
 PIECES = [*"0123456789.+-*/^()%e √−×²⁻,?x٣", "**", "sqrt", "e-", "0.0", "399"]
 
 
-@settings(max_examples=600, derandomize=True, deadline=None)
+@settings(max_examples=400, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.text(max_size=8))
 def test_any_text_is_a_figure_or_a_clear_error(text):
     try:

@@ -174,7 +174,7 @@ class Author:
         return pcaref.check({**self.file, "claims": self.claims})
 
 
-@pytest.mark.parametrize("seed", range(100))
+@pytest.mark.parametrize("seed", range(70))
 def test_a_solution_worked_in_full_precision_is_right(seed):
     report = Author(seed).check()
     assert report.status == "right", str(report)

@@ -1,6 +1,6 @@
 """Check the figures of a published calculation.
 
-`sheet` reads the file, and `working` does the calculation, truly or as the source might have.
+`loading` reads the file, and `working` does the calculation, truly or as the source might have.
 `marker` goes through the claims under each set of `conventions`; `judge` gives the verdicts, and
 `causes` explains them.
 """
@@ -11,9 +11,9 @@ from decimal import localcontext
 from typing import Any
 
 from pcaref.claims.arithmetic import CONTEXT
+from pcaref.claims.loading import read_sheet
 from pcaref.claims.marker import mark_sheet
 from pcaref.claims.report import Report, report_of
-from pcaref.claims.sheet import read_sheet
 
 __all__ = ["Report", "check"]
 

@@ -21,7 +21,7 @@ Cell = tuple[int, int]
 Test = Callable[[Figure, Decimal, Decimal], bool]  # Figure.is_right or Figure.is_near
 
 _FARTHER = 5  # A reading this many times farther off than another is not the one meant.
-_COARSEST = Decimal("0.1")
+_COARSEST = Decimal("0.1")  # About the most that rounding to two decimals does to a small figure.
 _MOST_LEEWAY = Decimal("0.1")  # Of a line's size: a wider allowance would check nothing.
 
 

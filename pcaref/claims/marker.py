@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_DOWN, ROUND_HALF_UP
 
-from pcaref.claims import read_vectors, routes
+from pcaref.claims import routes
 from pcaref.claims.causes import diagnosed
 from pcaref.claims.conventions import Conventions, candidates
 from pcaref.claims.judge import Judge, Verdict, contenders
+from pcaref.claims.mark_vectors import NAMES, mark_vectors
 from pcaref.claims.marked import Marked
 from pcaref.claims.read_numbers import readings
 from pcaref.claims.sheet import Claim, Sheet
@@ -73,8 +74,8 @@ def mark_sheet(sheet: Sheet) -> list[Script]:
 
 def mark_claim(claim: Claim, judge: Judge, earlier: Sequence[Marked]) -> Marked:
     """Mark one claim under its kindest reading."""
-    if claim.name in read_vectors.NAMES:
-        lines = read_vectors.mark_vectors(claim, judge, earlier)
+    if claim.name in NAMES:
+        lines = mark_vectors(claim, judge, earlier)
     else:
         lines = [judge.best(readings(claim, judge.truth, earlier))]
     return Marked(claim, lines, math.prod(judge.truth.sheet.shape(claim.name)))

@@ -1,17 +1,14 @@
-"""Mark components, loadings and scores: a line for each component, with a sign and an order."""
+"""The readings of one component, loading or column of scores: its sign, length and direction."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import cache
-from heapq import nsmallest
-from itertools import chain, product, zip_longest
+from itertools import product
 from typing import NamedTuple
 
 from pcaref.claims import methods
 from pcaref.claims.arithmetic import (
     ONE,
-    ZERO,
     Grid,
     Row,
     aligned,
@@ -23,123 +20,29 @@ from pcaref.claims.arithmetic import (
 )
 from pcaref.claims.figures import exact_figure, parse_figure
 from pcaref.claims.fitting import Demand, best_length, best_weights, demands
-from pcaref.claims.judge import Judge, Line, Reading, Verdict, badness, contenders
+from pcaref.claims.judge import Reading, Verdict
 from pcaref.claims.marked import ABOUT_UNIT, Marked
-from pcaref.claims.orders import Order, closest_order, sorted_orders
-from pcaref.claims.sheet import Claim, Figures
+from pcaref.claims.sheet import Figures
 from pcaref.claims.working import Working
 
-NAMES = ("components", "loadings", "scores")
-_LIKELY = 2  # Components that a line is marked against, when its place in the order is sought.
-_INDEPENDENT = Decimal("0.03")  # The sine of the least angle between two different vectors.
 
-
-def mark_vectors(claim: Claim, judge: Judge, earlier: Sequence[Marked]) -> list[Line]:
-    """Mark each component's line, in the order that is kindest to the claim."""
-    printed = list(zip_longest(*claim.rows)) if claim.name == "scores" else list(claim.rows)
-    count, plain = len(printed), judge.plain()
-    brief = judge.brief()
-    pins = {} if claim.name == "components" else _pins(earlier)
-
-    scalings = [[("unit", figures)] for figures in printed]
-    if claim.name == "components":
-        rescaled = any(map(_is_rescaled, printed))
-        scalings = [list(_scalings(figures, rescaled=rescaled)) for figures in printed]
-
-    @cache
-    def line(by: Judge, i: int, j: int) -> Line:
-        truth = by.truth
-        # Where a short list cuts through a tie, any of the tied components is a leading one.
-        twins = [j, *(k for k in truth.spectrum.ties[j] if k >= count and pins)]
-        return by.best(_readings(claim.name, scalings[i], i, twins, truth, pins))
-
-    def nearest(by: Judge) -> Order:
-        w = by.truth
-        images = [_image(claim.name, w, j, w.components[j]) for j in range(count)]
-        likely = [
-            nsmallest(_LIKELY, range(count), key=lambda j: _misfit(claim.name, figures, images[j]))
-            for figures in printed
-        ]
-
-        def cost(i: int, j: int) -> tuple[int, Decimal]:
-            tie = w.spectrum.ties[j]
-            if not any(printed[i]) or (j not in likely[i] and len(tie) == 1):
-                return len(Verdict), ZERO
-            marked = line(by, i, j if pins else tie[0])
-            return marked.verdict, marked.distance
-
-        return closest_order(count, cost)
-
-    def lines(by: Judge, order: Order) -> list[Line]:
-        return [line(by, i, j) for i, j in enumerate(order)]
-
-    partner = _partner(claim, earlier)
-    orders = []
-    for order in chain(
-        [partner.reading.choices["order"]] if partner else [],
-        sorted_orders(count),
-        map(nearest, [plain, judge.plain(judge.usual)] if judge.usual else [plain]),
-    ):
-        if order in orders or (partner and not _pairs(order, partner)):
-            continue
-        orders.append(order)
-        if all(line(plain, i, j).verdict == Verdict.RIGHT for i, j in enumerate(order)):
-            return _distinct(claim.name, lines(plain, order), plain)
-    orders = [orders[i] for i in contenders([lines(brief, order) for order in orders])]
-    kindest = min((lines(judge, order) for order in orders), key=lambda marked: badness(*marked))
-    return _distinct(claim.name, kindest, plain)
-
-
-def _image(name: str, w: Working, j: int, vector: Row) -> Row:
+def image_of(name: str, w: Working, j: int, vector: Row) -> Row:
     """Return the line that a vector gives as component j."""
     if name == "scores":
         return tuple(dot(row, vector) for row in w.projected)
     return scaled(vector, w.component_std[j]) if name == "loadings" else vector
 
 
-def _misfit(name: str, figures: Figures, image: Row) -> Decimal:
-    """Return a quick measure of how unlike a line is to ± an image."""
-    values = [figure.value if figure else ZERO for figure in figures]
-    known = [x if figure else ZERO for figure, x in zip(figures, image)]
-    if name == "components" and len(list(filter(None, figures))) > 1:
-        return -abs(dot(values, normalised(known)))
-    return dot(known, known) - 2 * abs(dot(values, known))
-
-
-def _partner(claim: Claim, earlier: Sequence[Marked]) -> Line | None:
-    """Return the eigenvalues that these components stand beside, one to one."""
-    if claim.name != "components":
-        return None
-    printings = [marked for marked in earlier if marked.claim.name == "eigenvalues"]
-    beside = [marked for marked in printings if marked.claim.table == claim.table]
-    if not beside and len(printings) == 1 and all(m.claim.name != claim.name for m in earlier):
-        beside = printings
-    return next((m.lines[0] for m in beside if len(m.claim.rows[0]) == len(claim.rows)), None)
-
-
-def _pairs(order: Order, eigenvalues: Line) -> bool:
-    """Can the eigenvalues be read in this order too? Equal figures and wrong ones bind nothing."""
-    own = eigenvalues.reading.choices["order"]
-    true = dict(zip(own, eigenvalues.true))
-    return all(
-        order[i] == own[i]
-        or mark.verdict >= Verdict.INHERITED
-        or mark.figure.is_near(true[order[i]])
-        or true[order[i]] == mark.true
-        for i, mark in eigenvalues.marks.items()
-    )
-
-
-class _Pin(NamedTuple):
+class Pin(NamedTuple):
     """The unit vector that the source chose for a component, and how well each entry is known."""
 
     direction: Row
     margins: dict[int, Decimal]
 
 
-def _pins(earlier: Sequence[Marked]) -> dict[int, list[_Pin]]:
+def pins_in(earlier: Sequence[Marked]) -> dict[int, list[Pin]]:
     """Return the signs, and the bases of ties, to which earlier claims commit the source."""
-    pins: dict[int, list[_Pin]] = {}
+    pins: dict[int, list[Pin]] = {}
     for marked in earlier:
         name = marked.claim.name
         for line in marked.lines:
@@ -156,20 +59,20 @@ def _pins(earlier: Sequence[Marked]) -> dict[int, list[_Pin]]:
                     margins = {}  # Without its length, an entry says nothing of the unit vector.
                 elif line.reading.strain:  # An exact 1 is no longer exact once it is normalised.
                     margins = {i: margin + max(margins.values()) for i, margin in margins.items()}
-                pins.setdefault(j, []).append(_Pin(line.reading.direction, margins))
+                pins.setdefault(j, []).append(Pin(line.reading.direction, margins))
     return pins
 
 
-def _readings(
+def readings(
     name: str,
     scalings: Sequence[tuple[str, Figures]],
     i: int,
     twins: Sequence[int],
     truth: Working,
-    pins: Mapping[int, Sequence[_Pin]],
+    pins: Mapping[int, Sequence[Pin]],
 ) -> Iterator[Reading]:
     """Yield the readings of printed line i as any of some components that share an eigenvalue."""
-    choices: list[tuple[int, _Pin | None]] = [(k, pin) for k in twins for pin in pins.get(k, [])]
+    choices: list[tuple[int, Pin | None]] = [(k, pin) for k in twins for pin in pins.get(k, [])]
     choices += [(k, None) for k in twins if k not in pins][:1]
     for (scale, figures), (k, pin) in product(scalings, choices):
         fit = _Fit(name, figures, k, scale == "unit", pin)
@@ -182,6 +85,14 @@ def _readings(
         yield from (fit.reading(i, direction, scale, fitted) for direction in signs)
 
 
+def scalings_of(name: str, printed: Sequence[Figures]) -> list[list[tuple[str, Figures]]]:
+    """Return, for each line, the lengths that it may be meant to have and its figures so read."""
+    if name != "components":
+        return [[("unit", figures)] for figures in printed]
+    rescaled = any(map(_is_rescaled, printed))
+    return [list(_scalings(figures, rescaled=rescaled)) for figures in printed]
+
+
 def _is_rescaled(figures: Figures) -> bool:
     """Is this vector plainly not of unit length?"""
     excess = length([figure.value for figure in figures if figure]) - 1
@@ -189,7 +100,6 @@ def _is_rescaled(figures: Figures) -> bool:
 
 
 def _scalings(figures: Figures, *, rescaled: bool) -> Iterator[tuple[str, Figures]]:
-    """Yield the lengths that a printed component may be meant to have, with its figures so read."""
     known = [figure for figure in figures if figure]
     size = length([figure.value for figure in known])
     ones = sorted((f for f in known if abs(f.value) == 1), key=lambda figure: figure.slack)
@@ -216,7 +126,7 @@ class _Fit(NamedTuple):
     figures: Figures
     j: int
     unit: bool
-    pin: _Pin | None
+    pin: Pin | None
 
     def is_open(self, w: Working) -> bool:
         """Is there an eigenspace to choose from, and does the choice show in this line?"""
@@ -228,7 +138,7 @@ class _Fit(NamedTuple):
             yield from methods.vectors(w, self.j)
             return
         basis = tuple(w.spectrum.vectors[j] for j in w.tie(self.j))
-        wishes = demands(self.figures, [_image(self.name, w, self.j, vector) for vector in basis])
+        wishes = demands(self.figures, [image_of(self.name, w, self.j, vector) for vector in basis])
         if self.pin:
             rows, target = list(zip(*basis)), self.pin.direction
             wishes += [Demand(rows[i], target[i], margin) for i, margin in self.pin.margins.items()]
@@ -236,19 +146,15 @@ class _Fit(NamedTuple):
 
     def reading(self, i: int, direction: Row, scale: str, fitted: bool) -> Reading:
         def values(w: Working) -> Iterator[Row]:
-            for vector in self.directions(w):
-                image = _image(self.name, w, self.j, aligned(vector, direction))[
-                    : len(self.figures)
-                ]
+            for found in self.directions(w):
+                vector = aligned(found, direction)
+                image = image_of(self.name, w, self.j, vector)
                 size = ONE if self.unit else best_length(self.figures, image)
                 if scale == "any length" and None in self.figures and abs(size - 1) <= ABOUT_UNIT:
                     size = ONE
-                yield scaled(image, size)
+                yield scaled(image[: len(self.figures)], size)
                 if self.name == "scores" and w.route.places is not None:
-                    rows = w.projected[: len(self.figures)]
-                    yield tuple(
-                        methods.hand_dot(w, row, aligned(vector, direction)) for row in rows
-                    )
+                    yield tuple(methods.hand_dot(w, row, vector) for row in w.projected)
 
         entries = range(len(self.figures))
         return Reading(
@@ -266,34 +172,3 @@ class _Fit(NamedTuple):
 
 def _best_direction(wishes: tuple[Demand, ...], basis: Grid, unit: bool) -> Row:
     return normalised(combination(best_weights(wishes, len(basis), unit=unit), basis))
-
-
-def _distinct(name: str, lines: list[Line], plain: Judge) -> list[Line]:
-    """Mark as wrong a vector that adds nothing to those already printed for its eigenspace."""
-    spectrum = plain.truth.spectrum
-    taken: dict[int, list[Row]] = {}
-    for i, line in enumerate(lines):
-        j = line.reading.component or 0
-        tie = spectrum.ties[j]
-        whole = len(line.marks) == (
-            plain.truth.observations if name == "scores" else len(spectrum.values)
-        )
-        if len(tie) == 1 or not whole or not any(line.true) or line.verdict > Verdict.DRIFT:
-            continue
-        span = taken.setdefault(tie[0], [])
-        new = _beyond(line.reading.direction, span)
-        if length(new) < _INDEPENDENT and (name == "components" or spectrum.values[j] > 0):
-            new = max((_beyond(spectrum.vectors[k], span) for k in tie), key=length)
-            true = _image(name, plain.truth, j, normalised(new))
-            lines[i] = plain.best([_fixed(line.reading, true)])
-        span.append(normalised(new))
-    return lines
-
-
-def _beyond(vector: Row, span: Sequence[Row]) -> Row:
-    """Return what is left of a vector after its projections on orthonormal vectors."""
-    return combination([ONE, *(-dot(vector, unit) for unit in span)], [vector, *span])
-
-
-def _fixed(reading: Reading, true: Row) -> Reading:
-    return replace(reading, values=lambda _: [true], choices={**reading.choices, "repeats": True})
