@@ -150,7 +150,8 @@ class Survey:
         """Return a small case that clearly breaks a property: one already found, if it will do."""
         subject, misses = self.subject, self.misses[name]
         bar = min(CONVINCING, max(miss.severity for _, miss in misses) / 2)
-        case, latest = next(pair for pair in misses if pair[1].severity >= bar)
+        clear = [(case, miss) for case, miss in misses if miss.severity >= bar]
+        case, latest = min(clear[:50], key=lambda pair: len(repr(pair[0].rows)))
         effort, crashes = 0, subject.crashes
 
         def fails(candidate: Case) -> bool:
