@@ -31,6 +31,7 @@ extra_css: [assets/book.css]
 
 validation:
   anchors: warn
+  omitted_files: warn
   unrecognized_links: warn
 
 plugins:
@@ -123,11 +124,13 @@ nav:
       - how-to/large-data.md
       - how-to/worked-solutions.md
       - how-to/plots.md
+      - how-to/check-a-textbook.md
       - how-to/test-your-pca.md
   - Reference:
       - reference/api.md
       - reference/commands.md
       - reference/files.md
+      - reference/claims-file.md
       - reference/conformance.md
   - Project:
       - reference/writing-docs.md

@@ -109,6 +109,14 @@ def test_maths_becomes_mathml_even_when_an_example_prints_it(html):
     assert "<code>$code$</code>" in html
 
 
+def test_the_bars_of_a_determinant_stretch_and_a_sign_hugs_its_number(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)
+    from docs.support.maths import mathml
+
+    assert mathml(r"\begin{vmatrix} 1 \\ 2 \end{vmatrix}", "block").count('stretchy="true"') == 2
+    assert mathml("(-3) - 1", "inline").count('form="prefix"') == 1
+
+
 def test_a_figure_is_an_svg_with_its_caption_and_its_code(html):
     ((data, caption),) = re.findall(
         r'<img src="data:image/svg\+xml;base64,(.*?)" alt="(.*?)"', html

@@ -82,7 +82,9 @@ def test_exact_eigenvalues_follow_the_two_by_two_formula(entries):
 
 
 @pytest.mark.parametrize("sign", [1, 0, -1])
-def test_the_solvers_rotation_zeroes_its_entry(sign):
+def test_the_solvers_rotation_zeroes_its_entry(sign, monkeypatch):
+    # The solvers' own norm is for floats and mpmath numbers, so give them one for symbols.
+    monkeypatch.setattr("pcaref.solvers.jacobi.norm", lambda v: sympy.Matrix(v).norm())
     other = a + sign * symbols("gap", positive=True)
     cos, sin = diagonalizing_rotation(a, b, other)
     turn = sympy.Matrix(rotated([1, 0], [0, 1], cos, sin))

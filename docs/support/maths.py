@@ -11,13 +11,15 @@ from markdown.treeprocessors import Treeprocessor
 
 from docs.support import log
 
-ENVIRONMENTS = {"align*", "array", "bmatrix", "cases", "matrix", "pmatrix", "vmatrix"}
+ENVIRONMENTS = {"align*", "array", "bmatrix", "cases", "matrix", "pmatrix"}
 BEFORE_A_SIGN = set("([,=≈<>≤≥×·")
 
 
 def mathml(latex: str, display: str) -> str:
     """Return the MathML. Raise on what the converter would let through and draw wrongly."""
     latex = latex.replace("{aligned}", "{align*}")
+    latex = latex.replace(r"\begin{vmatrix}", r"\left|\begin{matrix}")  # Or its bars stay short.
+    latex = latex.replace(r"\end{vmatrix}", r"\end{matrix}\right|")
     if unknown := set(re.findall(r"\\begin\{(.*?)\}", latex)) - ENVIRONMENTS:
         raise ValueError(f"unknown environment {min(unknown)}")
     plain = re.sub(r"\\.", "", latex)
@@ -47,13 +49,11 @@ def _set_as_tex_does(node: Element) -> None:
         node.attrib.update(lspace="0.1em", rspace="0.1em")
     elif node.tag == "mi" and "Α" <= text <= "Ω":
         node.set("mathvariant", "normal")
+    elif node.tag == "mo" and text in {"|", "‖"} and not node.attrib:
+        node.attrib.update(stretchy="false", lspace="0", rspace="0")
     for left, right in pairwise(node):
-        if right.text == "−" and left.text in BEFORE_A_SIGN:
+        if right.text in {"−", "±"} and left.text in BEFORE_A_SIGN:
             right.set("form", "prefix")
-        for bar, other in [(left, right), (right, left)]:
-            if bar.text == "∣" and other.tag == "mtable":  # The bars of a determinant.
-                bar.text = "|"
-                bar.attrib.update(stretchy="true", lspace="0", rspace="0")
 
 
 class _Typesetter(Treeprocessor):
