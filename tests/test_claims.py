@@ -185,6 +185,12 @@ def test_right_steps_on_a_wrong_figure_are_inherited():
     assert cause(report) == "two digits miscopied, each in the other's place"
 
 
+def test_a_misprint_need_not_be_carried_on():
+    scores = ["-4.30535", "3.73635"]  # From (0.5574, −0.8303).
+    report = check(FOUR, components=[["0.5574", "-0.8803"]], scores=scores)
+    assert verdicts(report) == {"components": "wrong", "scores": "drift"}
+
+
 def test_a_mistake_in_an_unprinted_step_is_charged_once():
     values, vectors = np.linalg.eigh(X.T @ X / 6)
     report = check(eigenvalues=values, components=vectors.T, scores=X @ vectors)

@@ -82,4 +82,5 @@ def rounded(x: Decimal, places: int, rounding: str = ROUND_HALF_UP) -> Decimal:
     >>> rounded(Decimal("-0.125"), 2)
     Decimal('-0.13')
     """
+    x += x * NEGLIGIBLE  # Or a true 0.5 that we hold as 0.4999… would be cut to 0.49.
     return x.scaleb(places).to_integral_value(rounding).scaleb(-places)

@@ -235,6 +235,8 @@ class Judge:
         off = line.unmet(line.true, Figure.is_right)
         if (line.miss if off > 3 or line.accounts else line.distance) > _beyond_rounding(line):
             return []
+        if line.reading.fitted and len(line.marks) < 3:
+            return []  # The fit uses up one figure, and some guess would meet the other by chance.
         places = {mark.figure.places for mark in line.marks.values() if mark.figure.slack}
         guesses = [g for g in self.guesses if off > 1 or g.places in places | self.proven]
         if self.jitters and (off > 1 or None in self.proven):

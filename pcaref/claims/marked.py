@@ -82,15 +82,20 @@ class Marked:
             if line.reading.component is not None and line.marks
         }
         places = decimal_places(self.claim)
-        if len(sound | faulty) == self.entries or any(_is_rescaled(line) for line in self.lines):
+        if any(_is_rescaled(line) for line in self.lines):
             places = None
         elif places is not None:
             places += self.lines[0].reading.factor.adjusted()
-        if faulty:
-            yield Carried(name, sound | faulty, places, True, directions)
+
+        def carried(entries: dict[Cell, Decimal], *, tainted: bool) -> Carried:
+            gaps = len(entries) < self.entries
+            return Carried(name, entries, places if gaps else None, tainted, directions)
+
+        if faulty:  # The wrong figures went on with the rest, or alone, or were mere misprints.
+            yield carried(sound | faulty, tainted=True)
             yield Carried(name, faulty, None, True, directions)
         if sound:
-            yield Carried(name, sound, places, False, directions)
+            yield carried(sound, tainted=False)
 
 
 def _is_rescaled(line: Line) -> bool:

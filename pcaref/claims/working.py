@@ -13,7 +13,6 @@ from operator import add, call
 from typing import Any, NamedTuple, TypeVar
 
 from pcaref.claims.arithmetic import (
-    NEGLIGIBLE,
     ONE,
     ZERO,
     Grid,
@@ -368,8 +367,7 @@ def _symmetric(given: Claim, triangle: str, jitter: int) -> Grid:
 
 
 def _rounded(grid: Grid, places: int, rounding: str) -> Grid:
-    nudge = 1 + NEGLIGIBLE  # Or a true 0.5 that we hold as 0.4999… would be cut to 0.49.
-    return tuple(tuple(rounded(x * nudge, places, rounding) for x in row) for row in grid)
+    return tuple(tuple(rounded(x, places, rounding) for x in row) for row in grid)
 
 
 def _overlaid(grid: Grid, carried: Carried) -> Grid:
