@@ -174,7 +174,7 @@ class Author:
         return pcaref.check({**self.file, "claims": self.claims})
 
 
-@pytest.mark.parametrize("seed", range(70))
+@pytest.mark.parametrize("seed", [*range(70), 9015, 9173, 9190, 9233, 9378])  # The last have ties.
 def test_a_solution_worked_in_full_precision_is_right(seed):
     report = Author(seed).check()
     assert report.status == "right", str(report)
@@ -199,6 +199,12 @@ def test_a_planted_slip_is_found_at_its_step(step, carry):
     authors = (Author(seed, carry, slip=step) for seed in itertools.count(first))
     report = next(author for author in authors if author.planted).check()
     assert (report.status, report.first_wrong) == ("wrong", step), str(report)
+
+
+def test_a_slip_that_happens_to_fit_other_conventions():
+    """The spoilt share is that of the correlation matrix, but all the rest is covariance PCA."""
+    step = "explained_variance_ratio"
+    assert Author(9290, slip=step).check().first_wrong == step
 
 
 def test_thirty_columns_in_any_order_and_with_any_signs():

@@ -104,9 +104,7 @@ def best_weights(wishes: Sequence[Demand], size: int, *, unit: bool) -> Row:
         if cost(c) >= max(before * _SETTLED, allowed * _HOPELESS):
             return c  # Even the least weighted sum is too large, so no c meets every demand.
         best = min(best, c, key=lambda c: largest(excesses(c)))
-        weights = [
-            w * min(max(e * e, _LEAST_GAIN), _MOST_GAIN) for w, e in zip(weights, excesses(c))
-        ]
+        weights = [w * min(max(e, _LEAST_GAIN), _MOST_GAIN) for w, e in zip(weights, excesses(c))]
     return best
 
 

@@ -50,12 +50,13 @@ def mark_vectors(claim: Claim, judge: Judge, earlier: Sequence[Marked]) -> list[
             for figures in printed
         ]
 
-        def cost(i: int, j: int) -> tuple[int, Decimal]:
+        def cost(i: int, j: int) -> tuple[int, bool, Decimal]:
             tie = w.spectrum.ties[j]
             if not any(printed[i]) or (j not in likely[i] and len(tie) == 1):
-                return len(Verdict), ZERO
+                return len(Verdict), True, ZERO
             marked = line(by, i, j if pins else tie[0])
-            return marked.verdict, marked.distance
+            # In a tie, a component that is still open suits any line, so it is given out last.
+            return marked.verdict, len(tie) > 1 and j not in pins, marked.distance
 
         return closest_order(count, cost)
 

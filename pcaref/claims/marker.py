@@ -1,12 +1,14 @@
 """Read a calculation from the top, as a marker does, and narrow down its conventions on the way.
 
-A claim is wrong only if it is wrong under every set of conventions that the claims before it leave.
+A claim is wrong only if it is wrong under every set of conventions that the claims before it leave,
+or if other conventions leave fewer claims wrong in all.
 """
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_DOWN, ROUND_HALF_UP
+from itertools import accumulate
 
 from pcaref.claims import routes
 from pcaref.claims.causes import diagnosed
@@ -61,10 +63,19 @@ def mark_sheet(sheet: Sheet) -> list[Script]:
     calculator = Calculator(sheet)
     scripts = [_begin(calculator.along(Route(conventions))) for conventions in candidates(sheet)]
     scripts = [script for script in scripts if not _is_vacuous(script.truth)] or scripts
-    if flawless := [script for script in scripts if _is_flawless(script)]:
-        scripts = flawless
+    finished = _read_through([script for script in scripts if _is_flawless(script)] or scripts)
+    # A slip can happen to fit other conventions, and then everything after it looks wrong.
+    wrong = finished[0].wrong
+    if wrong > 1 and (rivals := [s for s in scripts if _has_fewer_wrong(s, wrong)]):
+        return _read_through(rivals)
+    return finished
+
+
+def _read_through(scripts: list[Script]) -> list[Script]:
+    """Mark every claim, and return the scripts that end best."""
+    claims = scripts[0].truth.sheet.claims
     # The deviations are often worked out first, and the standard deviations from them.
-    for claim in sorted(sheet.claims, key=lambda claim: claim.name not in ("mean", "centered")):
+    for claim in sorted(claims, key=lambda claim: claim.name not in ("mean", "centered")):
         scripts = _survivors(scripts, claim)
         if min(script.wrong for script in scripts) >= _RIDDLED:
             scripts = sorted(scripts, key=Script.badness)[:2]
@@ -128,6 +139,13 @@ def _is_vacuous(truth: Working) -> bool:
 def _is_flawless(script: Script) -> bool:
     claims = script.truth.sheet.claims
     return all(_at_sight(script, claim).verdict == Verdict.RIGHT for claim in claims)
+
+
+def _has_fewer_wrong(script: Script, than: int) -> bool:
+    """Are fewer claims than that wrong, even against the truth alone?"""
+    claims = script.truth.sheet.claims
+    wrong = (_at_sight(script, claim).verdict == Verdict.WRONG for claim in claims)
+    return all(count < than for count in accumulate(wrong, initial=script.wrong))
 
 
 def _survivors(scripts: Sequence[Script], claim: Claim) -> list[Script]:

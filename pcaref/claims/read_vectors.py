@@ -55,8 +55,8 @@ def pins_in(earlier: Sequence[Marked]) -> dict[int, list[Pin]]:
                     for i, (figure, _, true, _) in marks.items()
                     if name != "scores"
                 }
-                if line.reading.strain and len(marks) < len(line.true):
-                    margins = {}  # Without its length, an entry says nothing of the unit vector.
+                if line.reading.fitted and len(marks) < len(line.true):
+                    margins = {}  # With entries skipped, the fit is only one of many.
                 elif line.reading.strain:  # An exact 1 is no longer exact once it is normalised.
                     margins = {i: margin + max(margins.values()) for i, margin in margins.items()}
                 pins.setdefault(j, []).append(Pin(line.reading.direction, margins))
