@@ -36,7 +36,7 @@ def covariance(centered: Matrix, divisor: Number) -> Matrix:
     Matrix([[2.0, 4.0],
             [4.0, 8.0]])
     """
-    return Matrix(centered.T @ centered) / divisor
+    return Matrix(centered.T @ centered / divisor)
 
 
 def standardize(centered: Matrix, divisor: Number) -> Matrix:

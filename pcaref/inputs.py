@@ -104,6 +104,8 @@ def iterate_rows(data: Any) -> Iterator[Any]:
         data = data.itertuples(index=False, name=None)
     elif hasattr(data, "to_numpy"):  # Another library's frame, which may iterate by columns.
         data = data.to_numpy()
+    elif hasattr(data, "__array__") and not hasattr(data, "tolist"):
+        data = data.__array__()
     if hasattr(data, "toarray"):
         raise InputError("a sparse matrix cannot be used as it is; pass X.toarray()")
     if getattr(getattr(data, "dtype", None), "kind", None) in ("m", "M"):
@@ -143,8 +145,8 @@ def _listed(row: Any, i: int) -> Sequence[Any]:
     row = row.tolist() if hasattr(row, "tolist") else row
     if not _is_sequence(row):
         raise InputError(
-            f"row {i + 1} is {reprlib.repr(row)}, not a list of numbers; "
-            "write one column as [[1], [2], [3]] and one row as [[1, 2, 3]]"
+            f"row {i + 1} is {reprlib.repr(row)}, not a list of numbers. "
+            "Reshape your data: one column is [[1], [2], [3]], and one row is [[1, 2, 3]]"
         )
     return list(row)
 
@@ -190,6 +192,8 @@ def _number(cell: Any) -> Number:
         if widened == cell or math.isnan(widened):
             return _number(widened)
         return Fraction(*cell.as_integer_ratio())
+    elif isinstance(cell, complex):
+        raise InputError(f"is {cell}, not a real number. Complex data not supported")
     elif isinstance(cell, str):
         raise InputError(
             f"is the text {reprlib.repr(cell)}, not a number; "

@@ -1,14 +1,14 @@
 """`Vector` and `Matrix`: the two small immutable types that results come in.
 
-Both are tuples, so numpy, pandas and sympy take them as they are. Their entries may be any
+Both are sequences, so numpy, pandas and sympy take them as they are. Their entries may be any
 kind of number: floats, fractions, mpmath numbers or sympy expressions.
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, repeat
 from operator import add, mul, neg, sub, truediv
-from typing import Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from pcaref.errors import InputError
 
@@ -33,10 +33,16 @@ def dot(u: Iterable[Number], v: Iterable[Number]) -> Number:
 dot = getattr(math, "sumprod", dot)  # The same, several times faster, from Python 3.12 on.
 
 
-class _Array(tuple[Any, ...]):
+class _Array:
     """What the two types share: arithmetic entry by entry, and equality with plain lists."""
 
     __slots__ = ()
+
+    if TYPE_CHECKING:
+
+        def __init__(self, entries: Iterable[Any] = ()) -> None: ...
+        def __iter__(self) -> Iterator[Any]: ...
+        def __len__(self) -> int: ...
 
     def _each(self, operation: Callable[[Any, Any], Any], other: Any) -> Self:
         if not hasattr(other, "__len__"):
@@ -76,16 +82,19 @@ class _Array(tuple[Any, ...]):
     __rmul__ = __mul__
 
     def __eq__(self, other: object) -> bool:
-        return tuple.__eq__(self, tuple(other) if isinstance(other, list) else other)
+        if not isinstance(other, list | tuple | _Array):
+            return NotImplemented
+        return tuple(self) == tuple(other)
 
     def __ne__(self, other: object) -> bool:
         equal = self.__eq__(other)
         return equal if equal is NotImplemented else not equal
 
-    __hash__ = tuple.__hash__
+    def __hash__(self) -> int:
+        return hash(tuple(self))
 
 
-class Vector(_Array):
+class Vector(_Array, tuple[Any, ...]):
     """A sequence of numbers, with arithmetic entry by entry.
 
     >>> shares = Vector([0.5, 0.25, 0.25])
@@ -113,8 +122,7 @@ class Vector(_Array):
         return Vector(accumulate(self))
 
     def __getitem__(self, index: Any) -> Any:
-        found = tuple.__getitem__(self, index)
-        return Vector(found) if isinstance(index, slice) else found
+        return _picked(self, index, Vector)
 
     def __matmul__(self, other: Sequence[Any]) -> Any:
         if len(other) and hasattr(other[0], "__len__"):
@@ -131,7 +139,7 @@ class Vector(_Array):
         return Matrix([self])._repr_latex_()
 
 
-class Matrix(_Array):
+class Matrix(_Array, Sequence[Any]):
     """A table of numbers that iterates by rows.
 
     >>> m = Matrix([[1, 2], [3, 4]])
@@ -142,13 +150,21 @@ class Matrix(_Array):
             [14, 20]])
     """
 
-    __slots__ = ()
+    __slots__ = ("_rows",)
 
-    def __new__(cls, rows: Rows = ()) -> Self:
-        matrix = super().__new__(cls, map(Vector, rows))
-        if len(set(map(len, matrix))) > 1:
+    def __init__(self, rows: Rows = ()) -> None:
+        self._rows = tuple(map(Vector, rows))
+        if len(set(map(len, self._rows))) > 1:
             raise InputError("the rows of a matrix must all have the same length")
-        return matrix
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._rows)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Matrix, (self._rows,)
 
     @classmethod
     def identity(cls, size: int, one: Number = 1) -> Self:
@@ -175,13 +191,13 @@ class Matrix(_Array):
         return super()._each(operation, other)
 
     def __getitem__(self, index: Any) -> Any:
-        if not isinstance(index, tuple):
-            found = tuple.__getitem__(self, index)
-            return Matrix(found) if isinstance(index, slice) else found
-        i, j = index
-        if not isinstance(i, slice):
-            return self[i][j]
-        return (Matrix if isinstance(j, slice) else Vector)(row[j] for row in self[i])
+        if type(index) is not tuple:
+            return _picked(self._rows, index, Matrix)
+        i, j = (slice(None) if part is ... else part for part in index)
+        rows = self[i]
+        if isinstance(rows, Vector):
+            return rows[j]
+        return (Vector if _is_position(j) else Matrix)(row[j] for row in rows)
 
     def __matmul__(self, other: Sequence[Any]) -> Any:
         if len(other) != self.shape[1]:
@@ -200,6 +216,22 @@ class Matrix(_Array):
     def _repr_latex_(self) -> str:
         rows = _abridged(self, lambda row: " & ".join(_abridged(row, _latex, r"\cdots")), r"\vdots")
         return r"$\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}$"
+
+
+def _is_position(index: Any) -> bool:
+    return not isinstance(index, slice) and not hasattr(index, "__len__")
+
+
+def _picked(items: tuple[Any, ...], index: Any, kind: Callable[[Iterable[Any]], Any]) -> Any:
+    """Return one item; or a `kind` of several, for a slice, a list of positions or a mask."""
+    if type(index) is int or _is_position(index):
+        return tuple.__getitem__(items, index)
+    if isinstance(index, slice):
+        return kind(tuple.__getitem__(items, index))
+    chosen = index.tolist() if hasattr(index, "tolist") else index
+    if not any(isinstance(entry, bool) for entry in chosen):
+        return kind(items[i] for i in chosen)
+    return kind(item for item, wanted in zip(items, chosen, strict=True) if wanted)
 
 
 def _abridged(items: Sequence[Any], show: Callable[[Any], str], gap: str) -> list[str]:

@@ -86,8 +86,8 @@ def nested_root(sign: int, a: Fraction, b: Fraction, d: int) -> Expr:
         return times(
             Integer(sign), plus(surd(abs(p) / bottom, 1), surd(abs(q) / bottom, d)), -S.Half
         )
-    if (top := exact_root(content)) and (bottom := exact_root(common)):
-        return times(Rational(sign * top, bottom), plus(Integer(p), surd(q, d)), S.Half)
+    if (above := exact_root(content)) and (below := exact_root(common)):
+        return times(Rational(sign * above, below), plus(Integer(p), surd(q, d)), S.Half)
     return times(Integer(sign), plus(surd(a, 1), surd(b, d)), S.Half)
 
 

@@ -1,5 +1,7 @@
 from hypothesis import HealthCheck, settings
 
+collect_ignore = ["benchmarks", "conform_program.py"]  # Programs, not modules.
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -170,6 +170,8 @@ def test_vector_and_matrix():
         [[0, 0], [2, 2], [4, 4]],
     )
     assert np.array_equal(np.asarray(m.T @ m), np.array(m.tolist()).T @ m.tolist())
+    assert (m[np.array([True, False, True]), 0], m[[2, 0]]) == ([1, 5], [[5, 6], [1, 2]])
+    assert pd.DataFrame(m).to_numpy().tolist() == m
     assert sympy.Matrix(m) == sympy.Matrix(m.tolist())
     assert [sympy.Integer(2) * v, mpmath.mpf(2) * v] == [[2, 4], [2, 4]]
     assert r"1 \cdot 10^{-9}" in Vector([1e-9])._repr_latex_()

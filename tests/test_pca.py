@@ -1,9 +1,12 @@
 """`PCA` as scikit-learn's users expect it, and `fit_covariance`."""
 
+import ast
 import pickle
 import subprocess
 import sys
 from decimal import Decimal
+from importlib import import_module
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +16,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
 
 import pcaref
 from pcaref import PCA, Moments
@@ -215,6 +219,21 @@ def test_pickle_clone_and_repr(precision):
     assert repr(PCA(2, whiten=True)) == "PCA(n_components=2, whiten=True)"
 
 
+@pytest.mark.parametrize("width", [8, 120])
+def test_a_pickle_does_not_hold_the_rows(width):
+    X = np.random.default_rng(0).integers(10**17, 10**18, size=(3, width))
+    pca = PCA(1).fit(X)
+    saved = pickle.dumps(pca)
+    assert pickle.dumps(pca._model_.sample.table.columns[0][0])[11:-1] not in saved
+    copy = pickle.loads(saved)
+    assert (copy.transform(X), copy.loadings_, copy.rank_) == (pca.transform(X), pca.loadings_, 2)
+    if width > 100:
+        with pytest.raises(pcaref.UnavailableError, match="call fit again"):
+            copy.covariance_  # noqa: B018
+    else:
+        assert copy.covariance_ == pca.covariance_
+
+
 def test_in_a_pipeline():
     def search(pca):
         pipeline = make_pipeline(StandardScaler(), pca, LogisticRegression())
@@ -231,3 +250,19 @@ def test_floats_need_nothing_heavy():
         "pca.certificate(); print({'sympy', 'mpmath', 'numpy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_scikit_learns_estimator_checks():
+    results = check_estimator(PCA(), on_fail=None)
+    failed = {result["check_name"] for result in results if result["status"] == "failed"}
+    assert len(results) > 40
+    assert failed == {"check_dtype_object", "check_estimators_empty_data_messages"}
+
+
+def test_the_stub_lists_the_public_names():
+    stub = ast.parse(Path(pcaref.__file__).with_suffix(".pyi").read_text())
+    imports = [node for node in stub.body if isinstance(node, ast.ImportFrom)]
+    listed = {alias.name: import_module(node.module) for node in imports for alias in node.names}
+    assert set(listed) == set(pcaref.__all__)
+    assert all(getattr(pcaref, name) is getattr(module, name) for name, module in listed.items())

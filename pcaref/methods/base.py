@@ -90,7 +90,7 @@ class Estimator:
                 raise NotFittedError(f"this {owner} is not fitted yet; call fit first")
             if _is_result(name) and name in self._lacking:
                 raise UnavailableError(f"{name} is not available: {self._lacking[name]}")
-            raise AttributeError(f"{owner!r} object has no attribute {name!r}")
+            return object.__getattribute__(self, name)  # Raises what the first attempt did.
 
     def __sklearn_is_fitted__(self) -> bool:
         return "n_features_in_" in vars(self)

@@ -4,7 +4,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from pcaref.errors import InputError
+from pcaref import limits
+from pcaref.errors import InputError, UnavailableError
 from pcaref.inputs import Cells, Names, column_name, is_typed, rational, read_cells
 from pcaref.matrix import Matrix
 from pcaref.methods.base import whole_number
@@ -75,8 +76,16 @@ class Sample:
     @cached_property
     def matrix(self) -> Pencil:
         """The matrix whose eigenvectors are the components."""
-        assert self.table
+        if not self.table:
+            raise UnavailableError(
+                "this needs the rows of a wide table, which a pickle leaves out; call fit again"
+            )
         return Moments.of_table(self.table).scaled_covariance("none")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave the rows out of a pickle, so that sharing a model does not share its data."""
+        small = {"matrix": self.matrix} if self.width <= limits.CERTIFICATE_COLUMNS else {}
+        return vars(self) | small | {"table": None}
 
     @property
     def most_components(self) -> int:
@@ -88,7 +97,7 @@ class Sample:
         if self.table:
             require_solvable(*self.table.shape, precision)
             return spectrum_of_table(self.table, precision)
-        require_solvable(self.width, self.width, precision)
+        require_solvable(self.matrix.size, self.matrix.size, precision)
         return spectrum_of_matrix(self.matrix, precision)
 
 
