@@ -7,7 +7,7 @@ from typing import Any
 
 from pcaref import limits
 from pcaref.cli.fit_result import Fit
-from pcaref.matrix import Number
+from pcaref.matrix import Matrix, Number
 
 NUMBERS = [
     *("mean", "scale", "explained_variance", "explained_variance_ratio"),
@@ -21,7 +21,7 @@ def report(fit: Fit) -> str:
     file, pca, write = fit.file, fit.pca, _writer(fit)
 
     def written(value: Any) -> Any:
-        if isinstance(value, tuple):
+        if isinstance(value, tuple | Matrix):
             return list(map(written, value))
         return None if value is None else write(value)
 
