@@ -174,7 +174,9 @@ class Author:
         return pcaref.check({**self.file, "claims": self.claims})
 
 
-@pytest.mark.parametrize("seed", [*range(70), 9015, 9173, 9190, 9233, 9378])  # The last have ties.
+@pytest.mark.parametrize(
+    "seed", [*range(70), 9015, 9173, 9190, 9233, 9378, 11833]
+)  # The last have ties.
 def test_a_solution_worked_in_full_precision_is_right(seed):
     report = Author(seed).check()
     assert report.status == "right", str(report)

@@ -56,7 +56,8 @@ def mark_vectors(claim: Claim, judge: Judge, earlier: Sequence[Marked]) -> list[
                 return len(Verdict), True, ZERO
             marked = line(by, i, j if pins else tie[0])
             # In a tie, a component that is still open suits any line, so it is given out last.
-            return marked.verdict, len(tie) > 1 and j not in pins, marked.distance
+            is_open = len(tie) > 1 and not any(pin.margins for pin in pins.get(j, []))
+            return marked.verdict, is_open, marked.distance
 
         return closest_order(count, cost)
 
