@@ -128,9 +128,15 @@ nav:
       - how-to/test-your-pca.md
   - Reference:
       - reference/api.md
+      - reference/numbers.md
+      - reference/scikit-learn.md
       - reference/commands.md
       - reference/files.md
       - reference/claims-file.md
       - reference/conformance.md
+      - reference/limits.md
   - Project:
+      - performance.md
+      - source-map.md
+      - changelog.md
       - reference/writing-docs.md

@@ -5,7 +5,6 @@ import subprocess
 import sys
 from base64 import b64decode
 from html import unescape
-from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -149,6 +148,5 @@ def test_a_page_loads_nothing_from_the_network(html):
 def test_the_api_reference_has_every_public_name():
     page = (DOCS / "reference" / "api.md").read_text(encoding="utf-8")
     documented = set(re.findall(r"^(?:::: )?pcaref\.[\w.]*?(\w+)$", page, re.MULTILINE))
-    errors = [name for name in vars(pcaref.errors) if name.endswith("Error")]
-    public = {*chain(*pcaref._HOMES.values()), *errors, *pcaref.testing.__all__}
+    public = {*pcaref.__all__, *pcaref.testing.__all__}
     assert public - documented == set()

@@ -1,5 +1,6 @@
 """The commands as whole processes, start-up included, beside the scripts that they replace."""
 
+import compileall
 import json
 import sys
 import tempfile
@@ -9,6 +10,8 @@ import numpy as np
 from sklearn import datasets
 from solvers import same
 from timing import Result, output_of, timed
+
+import pcaref
 
 PCAREF = str(Path(sys.executable).with_name("pcaref"))
 LOAD = "import sys, numpy; X = numpy.loadtxt(sys.argv[1], delimiter=',');"
@@ -24,7 +27,13 @@ eigenvalues = [10.22, 0.36]
 """
 
 
+def compiled():
+    """Compile the package, as installing it does, so that start-up is timed as users see it."""
+    compileall.compile_dir(Path(pcaref.__file__).parent, quiet=1)
+
+
 def fit():
+    compiled()
     normal = np.random.default_rng(0).normal
     tables = [
         (
@@ -53,6 +62,7 @@ def fit():
 
 def textbook():
     """Each must finish in a second. The peer is Python doing nothing but import sympy."""
+    compiled()
     _, theirs = timed(output_of, sys.executable, "-c", "import sympy")
     with tempfile.TemporaryDirectory() as folder:
         claims = Path(folder, "claims.toml")
