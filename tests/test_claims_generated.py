@@ -175,7 +175,7 @@ class Author:
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(70), 9015, 9173, 9190, 9233, 9378, 11833]
+    "seed", [*range(70), 9015, 9173, 9190, 9233, 9378, 11833, 20993]
 )  # The last have ties.
 def test_a_solution_worked_in_full_precision_is_right(seed):
     report = Author(seed).check()

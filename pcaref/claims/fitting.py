@@ -62,6 +62,7 @@ def demands(figures: Figures, images: Sequence[Row], offsets: Row = ()) -> list[
 
 
 _ROUNDS = 30
+_ODD = Decimal("2.718281828459045")
 _SETTLED, _HOPELESS = Decimal("0.9"), 9
 _LEAST_GAIN, _MOST_GAIN = Decimal("0.5"), Decimal(8)
 _SHARPEST = Decimal("1e-24")  # Weights must stay within the precision of the normal equations.
@@ -74,7 +75,8 @@ def best_weights(wishes: Sequence[Demand], size: int, *, unit: bool) -> Row:
     This is least squares, in which the demands that are missed most gain weight each round, so that
     the worst miss shrinks (Lawson's method). On the unit sphere a round is a Gauss–Newton step.
     """
-    start = normalised([ONE / (i + 2) for i in range(size)])  # Settles what the demands leave open.
+    # The start settles what the demands leave open. It is unlike any vector of an exercise.
+    start = normalised([_ODD / (i + _ODD) for i in range(size)])
     wishes = [wish for wish in wishes if any(wish.row)]
     floor = _SHARPEST * largest(largest(wish.row) for wish in wishes)
     weights = [1 / max(wish.margin, floor) ** 2 for wish in wishes]
