@@ -20,6 +20,13 @@ def length(row: Row) -> int:
     return isqrt(dot(row, row)) + 1
 
 
+def unit_vector(v: Row, scale: int) -> Row:
+    """Return v/‖v‖ over 2^scale, each entry within two units."""
+    shift = longest([v]) + len(v).bit_length() + 1
+    reciprocal = isqrt((1 << 2 * (scale + shift)) // dot(v, v))
+    return [(entry * reciprocal) >> shift for entry in v]
+
+
 def shifted(rows: Sequence[Row], bits: int) -> Sequence[Row]:
     """Return the rows times 2^bits, rounded down."""
     if bits < 0:

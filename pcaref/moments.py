@@ -11,17 +11,10 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from pcaref import limits
 from pcaref.errors import InputError
-from pcaref.inputs import (
-    Cells,
-    Names,
-    checked,
-    column_names,
-    is_typed,
-    iterate_rows,
-    scaled_column,
-)
+from pcaref.inputs import Cells, Names, checked, column_names, iterate_rows
 from pcaref.integers import Row, dots
 from pcaref.matrix import Rows
+from pcaref.readings import is_typed, scaled_column
 from pcaref.scaled import Pencil, ScaledTable, common_square
 
 Divisor: TypeAlias = Literal["n-1", "n", "none"]

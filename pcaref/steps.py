@@ -14,11 +14,12 @@ from fractions import Fraction
 
 from pcaref import formulas
 from pcaref.errors import InputError
-from pcaref.inputs import Cells, Names, column_name, has_expressions, read_cells
+from pcaref.inputs import Cells, Names, column_name, read_cells
 from pcaref.integers import dots, transposed
 from pcaref.matrix import Matrix, Number, Rows, Vector
 from pcaref.moments import Divisor, Moments, divisor_for
 from pcaref.precision import Precision, PrecisionName
+from pcaref.readings import has_expressions
 from pcaref.scaled import ScaledTable
 from pcaref.symbolic import as_sympy, dots_of, finished, simplified
 

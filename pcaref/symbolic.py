@@ -1,9 +1,10 @@
 """The way through the steps for symbols and irrational numbers. sympy is imported only here."""
 
 from pcaref.errors import InputError
-from pcaref.inputs import Cells, is_expression, is_typed, rational
+from pcaref.inputs import Cells
 from pcaref.matrix import Matrix, Number, Rows
 from pcaref.precision import GUARD_BITS, Exact, Precision, as_fraction
+from pcaref.readings import is_expression, is_typed, rational
 
 
 def as_sympy(cells: Cells) -> Matrix:

@@ -7,10 +7,11 @@ from itertools import chain, combinations
 from math import lcm
 
 from pcaref.errors import InputError
-from pcaref.inputs import Cells, has_expressions, is_typed, over_root, scaled_column
+from pcaref.inputs import Cells
 from pcaref.integers import exact_root, square_root, transposed
 from pcaref.matrix import Number
 from pcaref.precision import as_fraction
+from pcaref.readings import has_expressions, is_typed, over_root, scaled_column
 from pcaref.scaled import Pencil
 
 

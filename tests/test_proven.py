@@ -14,7 +14,8 @@ from pcaref import PCA, Moments, eigen, svd
 from pcaref.integers import dots, rounded_dots
 from pcaref.proof.elimination import PRIME, free_columns
 from pcaref.proof.enclose import enclosures
-from pcaref.proof.refine import refined
+from pcaref.proof.estimate import measured
+from pcaref.proof.refine import first_estimate, refined
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -125,14 +126,9 @@ def test_the_global_precision_of_mpmath_is_neither_read_nor_changed():
 def test_the_proof_does_not_trust_the_refinement(damage_bits):
     """Whatever vectors it is given, an interval that it returns holds the true eigenvalue."""
     N, mp.dps = [[4, 1, 0], [1, 3, 1], [0, 1, 9]], 100
-    estimate = refined(N, 100)
+    estimate = refined(first_estimate(N), N, 120)
     vectors = [[x + (i + 1 << damage_bits) for i, x in enumerate(v)] for v in estimate.vectors]
-    values = [value + (5 << damage_bits) for value in estimate.values]
-    residuals = [
-        [(a << estimate.scale) - value * b for a, b in zip(image, v)]
-        for value, v, image in zip(values, vectors, dots(vectors, N))
-    ]
-    damaged = estimate._replace(values=values, vectors=vectors, residuals=residuals)
+    damaged = measured(N, vectors, estimate.scale)
     clusters = enclosures(damaged, Fraction(1), 200)
     assert len(clusters) == 3
     for cluster, true in zip(clusters, true_eigen(N)[0]):

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from pcaref import limits
 from pcaref.errors import InputError
-from pcaref.inputs import Cells, has_expressions, read_cells
+from pcaref.inputs import Cells, read_cells
 from pcaref.matrix import Matrix, Rows, Vector
 from pcaref.methods.base import Estimator, whole_number
 from pcaref.methods.distances import distance_rows, exact_distances, in_units, require_metric
@@ -19,6 +19,7 @@ from pcaref.methods.pca import PCA
 from pcaref.plain import PlainSpectrum, matrix_near_one
 from pcaref.precision import Floats, Precision, PrecisionName, as_fraction
 from pcaref.proof.routes import require_solvable, spectrum_of_matrix
+from pcaref.readings import has_expressions
 from pcaref.scaled import Pencil
 from pcaref.solvers.geometry import leading_index
 from pcaref.solvers.lanczos import top_eigen

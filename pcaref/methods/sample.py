@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 from pcaref import limits
 from pcaref.errors import InputError, UnavailableError
-from pcaref.inputs import Cells, Names, column_name, is_typed, rational, read_cells
+from pcaref.inputs import Cells, Names, column_name, read_cells
 from pcaref.matrix import Matrix
 from pcaref.methods.base import whole_number
 from pcaref.moments import Divisor, Moments, divisor_for
 from pcaref.precision import Precision
 from pcaref.proof.proven import ProvenSpectrum
 from pcaref.proof.routes import require_solvable, spectrum_of_matrix, spectrum_of_table
+from pcaref.readings import is_typed, rational
 from pcaref.scaled import Pencil, ScaledTable
 from pcaref.steps import require_variation
 from pcaref.symmetric import read_symmetric, rounding_errors

@@ -8,9 +8,8 @@ P·e₁, P·e₂, …, skipping those that add nothing. Vectors and errors stand
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from pcaref.integers import Row, length
+from pcaref.integers import Row, length, unit_vector
 from pcaref.matrix import dot
-from pcaref.proof.refine import unit_vector
 
 
 class Projector(NamedTuple):

@@ -16,7 +16,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from pcaref.integers import Row, dots, length
-from pcaref.proof.refine import Estimate
+from pcaref.proof.estimate import Estimate
 
 
 class Cluster(NamedTuple):

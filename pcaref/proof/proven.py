@@ -1,7 +1,7 @@
 """The default route: eigenvalues and eigenvectors with every digit proven.
 
     refine.py        finds good approximations, by any means
-    enclose.py       proves intervals around them
+    enclose.py       proves intervals around them, from the residuals in estimate.py
     elimination.py   settles what digits never can: exact zeros and exact ties
     basis.py         picks the eigenvectors, with error bounds
 
@@ -21,7 +21,7 @@ from pcaref.proof.axes import FixedPointAxes
 from pcaref.proof.basis import Projector, basis
 from pcaref.proof.elimination import free_columns
 from pcaref.proof.enclose import Cluster, enclosures
-from pcaref.proof.refine import FLOAT_SCALE, refined
+from pcaref.proof.refine import FLOAT_SCALE, first_estimate, refined
 from pcaref.scaled import Pencil
 from pcaref.solvers.geometry import oriented
 
@@ -45,7 +45,7 @@ class ProvenSpectrum:
 
     def _prove(self, size: int, bits: int) -> None:
         self.size, self.bits = size, bits + GUARD_BITS
-        self._estimate = refined(self._fixed_point(FLOAT_SCALE)[0], bits=0)
+        self._estimate = first_estimate(self._fixed_point(FLOAT_SCALE)[0])
         self._extra_bits = self._estimate.difficulty() // 2
         self._kernels: dict[Fraction, list[int]] = {}
         self.sharpen()
@@ -58,7 +58,7 @@ class ProvenSpectrum:
             self._extra_bits *= 2
             bits = self.bits + self._extra_bits
             N, unit = self._fixed_point(bits)
-            self._estimate = refined(N, bits, self._estimate)
+            self._estimate = refined(self._estimate, N, bits)
             self.scale = self._estimate.scale
             clusters = enclosures(self._estimate, unit, bits) or []
             # Start with the smallest, which are the likeliest to need more bits.
