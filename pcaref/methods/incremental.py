@@ -21,23 +21,14 @@ from typing import Any, NamedTuple, Self
 
 from pcaref import limits
 from pcaref.errors import InputError
-from pcaref.inputs import (
-    Cells,
-    Names,
-    checked,
-    column_names,
-    is_typed,
-    iterate_rows,
-    read_cells,
-    read_scaled,
-    scaled_column,
-)
+from pcaref.inputs import Cells, Names, checked, column_names, iterate_rows, read_cells, read_scaled
 from pcaref.matrix import Matrix, Rows, Vector, dot
 from pcaref.methods.base import Estimator, true_or_false, whole_number
 from pcaref.precision import Floats, Precision
 from pcaref.progress import progress
 from pcaref.proof.axes import FixedPointAxes
 from pcaref.proof.routes import spectrum_of_table
+from pcaref.readings import is_typed, scaled_column
 from pcaref.scaled import ScaledTable
 from pcaref.steps import reconstruct
 
