@@ -80,6 +80,13 @@ WITH_HEADER = {
     "to_csv": ",a,b,c\n0,1.5,-2,1200\n1,-0.25,7,35\n2,0.1,0,4\n",
     "to_csv twice": ",Unnamed: 0,a,b,c\n0,0,1.5,-2,1200\n1,1,-0.25,7,35\n2,2,0.1,0,4\n",
     "identifier": "Id,a,b,c\n1,1.5,-2,1200\n2,-0.25,7,35\n3,0.1,0,4\n",
+    "named index": "subject,a,b,c\n7,1.5,-2,1200\n3,-0.25,7,35\n9,0.1,0,4\n",
+    "reset index": ",index,a,b,c\n0,7,1.5,-2,1200\n1,3,-0.25,7,35\n2,9,0.1,0,4\n",
+    "index of years": "Year,a,b,c\n2001,1.5,-2,1200\n2002,-0.25,7,35\n2005,0.1,0,4\n",
+    "index of two levels": ",,a,b,c\np,1,1.5,-2,1200\np,2,-0.25,7,35\nq,1,0.1,0,4\n",
+    "identifier after a name": "n,SampleID,a,b,c\np,7,1.5,-2,1200\nq,3,-0.25,7,35\nr,9,.1,0,4",
+    "identifier last": "a,b,c,id\n1.5,-2,1200,7\n-0.25,7,35,3\n0.1,0,4,9\n",
+    "serial numbers": "S.No,a,b,c\n1,1.5,-2,1200\n2,-0.25,7,35\n3,0.1,0,4\n",
     "numbered with #": "#,a,b,c\n1,1.5,-2,1200\n2,-0.25,7,35\n3,0.1,0,4\n",
     "labels with digits": "n,a,b,c\n12345 Elm St,1.5,-2,1200\nPlot 2 3,-0.25,7,35\nx;y,0.1,0,4\n",
 }
@@ -143,6 +150,7 @@ def test_a_large_file_is_not_sampled_inside_a_character(read):
         ("31/01/2024", "1/2/2024", "2/2/2024"),
         ("31.01.2024", "01.02.2024", "02.02.2024"),
         ("1/2024", "2/2024", "3/2024"),
+        ("31/1", "1/2", "2/2"),
         ("20240131", "20240201", "20240202"),
         ("3 Jan 2024", "4 Jan 2024", "5 Jan 2024"),
         ("10:30", "11:30", "12:30"),
@@ -169,9 +177,45 @@ def test_a_pandas_frame_with_no_names(read, index):
     assert (table.rows, table.columns) == (ROWS, ["0", "1", "2"])
 
 
-def test_years_are_names(read):
-    table = read("country,2019,2020,2021\nPeru,1.5,-2,1200\nChad,-0.25,7,35\nFiji,0.1,0,4\n")
-    assert (table.rows, table.columns) == (ROWS, ["2019", "2020", "2021"])
+@pytest.mark.parametrize(
+    "header",
+    ["land,2019,2020,2021", "Country,1990,2000,2015", "sample,3,1,2", "n,2018/19,2019/20,2020/21"],
+)
+def test_years_and_other_numbers_are_names(read, header):
+    table = read(f"{header}\nPeru,1.5,-2,1200\nChad,-0.25,7,35\nFiji,0.1,0,4\n")
+    assert (table.rows, table.columns) == (ROWS, header.split(",")[1:])
+
+
+@pytest.mark.parametrize("row_name", ["", '"r" '])
+def test_numbers_that_r_quotes_are_names(read, row_name):
+    lines = [row_name + line.replace(",", " ") for line in BODY.splitlines()]
+    table = read("\n".join(['"520" "400" "450"', *lines]))
+    assert (table.rows, table.columns) == (ROWS, ["520", "400", "450"])
+
+
+def test_row_numbers_that_r_quotes_need_no_header(read):
+    table = read('"8" 1.5 -2 1200\n"3" -0.25 7 35\n"5" 0.1 0 4\n')
+    assert (table.rows, table.row_names) == (ROWS, ["8", "3", "5"])
+
+
+def test_a_printed_name_of_two_words_does_not_shift_the_header(read):
+    table = read("       a   b  leaf area\n0   1.50  -2       1200\n1  -0.25   7  35\n2  .1  0  4")
+    assert (table.rows, table.columns) == (ROWS, ["a", "b", "leaf area"])
+
+
+@pytest.mark.parametrize("name", ["x", "NO", "acid", "year"])
+def test_whole_numbers_that_measure_are_variables(read, name):
+    assert read(f"{name},y\n4,1\n5,2\n6,2\n").columns == [name, "y"]
+
+
+def test_a_long_count_that_is_used_is_pointed_out(read):
+    table = read("t,y\n" + "".join(f"{i},{i * i}\n" for i in range(10)))
+    assert table.columns == ["t", "y"]
+    assert "--label 1" in table.notes[0]
+
+
+def test_typed_numbers_are_never_a_header():
+    assert read_table("0,1,2; 3,4,5").rows == [(0, 1, 2), (3, 4, 5)]
 
 
 def test_numbers_that_only_resemble_years_are_data(read):
@@ -193,6 +237,8 @@ def test_repeated_names_are_told_apart(read):
         "a,1.5,-0.25,0.1\nb,-2,7,0\nc,1200,35,4\n",
         "Title\n,p,q,r\na,1.5,-0.25,0.1\nb,-2,7,0\nc,1200,35,4\n",
         "p q r\na 1.5 -0.25 0.1\nb -2 7 0\nc 1200 35 4\n",
+        "Feature,1,2,3\na,1.5,-0.25,0.1\nb,-2,7,0\nc,1200,35,4\n",
+        '"8" "3" "5"\n"a" 1.5 -0.25 0.1\n"b" -2 7 0\n"c" 1200 35 4\n',
         "Feature,Example 1,Example 2,Example 3\na,1.5,-0.25,0.1\nb,-2,7,0\nc,1200,35,4\n",
     ],
 )

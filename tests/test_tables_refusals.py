@@ -50,6 +50,13 @@ REFUSALS = [
     ("a\tb\n1.234\t2\n5,6\t3\n", "'1.234' is ambiguous"),
     ("a;b\n1.5;2\n2.5;3\n3,5;4\n", "line 4, column 'a': '3,5' does not use '.'"),
     ("0,1,2\n3,4,5\n6,7,9\n", "--header or --no-header"),
+    ("land,1990,2000,2015\np,1,2,1950\nq,3,4,5\n", "--header or --no-header"),
+    ("land,2020,1990\np,1,2\nq,3,4\n", "--header or --no-header"),
+    ("land,2020\np,1\nq,3\n", "--header or --no-header"),
+    ("n,a\np,1\nq,3\nMean,2\nSD,1.4\n", r"line 4 \('Mean'\).*--footer 2"),
+    *((f"a,b\n1,{cell}\n3,{cell}\n", "plain number") for cell in ("√2", "1.5D+02", "'5")),
+    ("nm,400.5,450,520\np,1,2,3\nq,3,4,5\nr,2,1,1\n", "--header or --no-header"),
+    ("0,6,24\n1.5,2.5,30.1\n3.5,7.1,5.2\n0.2,1.1,1.3\n", "--header or --no-header"),
     ("n,a,b\np,1,2\nq,3,4\nTotal,4,6\n", r"line 4 \('Total'\).*--footer 1"),
     ('a,b\n1,"x\n2,y\n3,z\n', "line 2 has a stray or unclosed quote"),
     ('a,b\n"two\nlines",1\nc,x\nd,2\n', "line 4, column 'b'"),
@@ -91,6 +98,7 @@ def test_bad_sources_and_options(source, options, message):
 
 
 def test_each_cure_works():
+    assert read_table("a;b\n7;1;2\n3;4;5\n", header=True).row_names == ["7", "3"]
     assert read_table("a;b\n1,234;2\n", decimal="point").rows == [(1234, 2)]
     assert str(read_table("a;b\n1,234;2\n", decimal="comma")[0][0]) == "1.234"
     assert len(read_table("x\n1,5\n2,7\n", separator=";").columns) == 1

@@ -1,7 +1,9 @@
 """What one cell holds: a number, nothing, a number with something attached, or text."""
 
 import re
+from collections.abc import Sequence
 from enum import Enum
+from itertools import pairwise
 
 
 class Kind(Enum):
@@ -27,9 +29,11 @@ DECIMALS = {".": _decimal_pattern(r"\.\d*+", ","), ",": _decimal_pattern(r",\d++
 """A decimal number, by its decimal mark. The other mark may separate thousands."""
 
 FRACTION = re.compile(r"([+-]?\d++) ?/ ?(\d++)")
+MONTH = re.compile(r"(?:0?[1-9]|1[0-2])/(?:19|20)\d\d|(?:19|20)\d\d/\d\d?|\d\d/\d\d")
+YEAR = re.compile(r"1[89]\d\d|20\d\d|2100")
 INFINITY = re.compile(r"[+-]?(?:inf|infinity|∞)", re.IGNORECASE)
 MISSING = {
-    *("", "na", "n/a", "#n/a", "<na>", "n.a.", "nan", "-nan", "null", "none", "missing"),
+    *("", "na", "n/a", "#n/a", "<na>", "n.a.", "n.d.", "nan", "-nan", "null", "none", "missing"),
     *("?", ".", "..", "-", "--", "—"),
 }
 UNITS = "%|‰|[$€£¥]|°[CF]?|[kmµ]?g|[kcmµn]?m|m?[slL]|h|min|lbs?|ft|in|k?Hz|k?Wh?|[kKMG]B|USD|EUR"
@@ -40,6 +44,8 @@ QUANTITY = re.compile(
     | [-+]?\d[\d.,]*+\ ?(?:±|[x×]\ ?10).+         # 3 ± 1, 2 × 10^3
     | [-+]?\d++\ \d++/\d++ | [-+]?\d*+\ ?[¼½¾⅓⅔]  # 1 1/2, 1½
     | \d\d?(?:,\d\d)+,\d{{3}}(?:\.\d++)?          # 1,23,456
+    | [-+]?\d*+√.+ | [-+]?\d\.\d++D[-+]\d++      # 2√3, 1.5D+02
+    | '[-+]?\d[\d.,]*+                            # '5, a number stored as text
     | -\ [\d.,]++ | \([$€£¥]?[\d.,]++\)           # - 5, (5)
     """,
     re.VERBOSE,
@@ -75,6 +81,17 @@ def is_number(cell: str) -> bool:
 def is_numeric(cell: str) -> bool:
     """Say whether `cell` is meant as a number, though it may carry a unit."""
     return kind(cell) in (Kind.NUMBER, Kind.QUANTITY)
+
+
+def are_months(cells: Sequence[str]) -> bool:
+    """Say whether `cells` are periods such as 01/2024 or 2019/20, and not fractions."""
+    return all(map(MONTH.fullmatch, cells)) and any(re.search(r"\d{4}|\b0", c) for c in cells)
+
+
+def counts_up(cells: Sequence[str]) -> bool:
+    """Say whether `cells` are whole numbers that rise by one, as row numbers do."""
+    whole = all(cell.isdecimal() and len(cell) < 20 for cell in cells)
+    return whole and all(int(b) == int(a) + 1 for a, b in pairwise(cells))
 
 
 def quote(cell: str) -> str:

@@ -4,17 +4,29 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from pcaref.errors import InputError
-from pcaref.tables.cells import Kind, kind, quote
-from pcaref.tables.header import Header, counts_up
+from pcaref.tables.cells import YEAR, Kind, are_months, counts_up, kind, quote
+from pcaref.tables.header import Header
 from pcaref.tables.options import Options, Selection
 
-IDENTIFIER = re.compile(r"(?:.*[ _.])?id|#|rownames|unnamed: \d+", re.I)
-COUNTER = re.compile(r"index|no\.?|nr\.?|obs|observation|row|sample|case", re.I)
+IDENTIFIER = re.compile(
+    r"(?:.*[ _.])?id|(?-i:.*[a-z]I[Dd])|#|rownames|unnamed: \d+|index|idx|level_\d"
+    r"|subject|patient|participant|respondent",
+    re.I,
+)
+"""The name of a column that tells the rows apart, whichever whole numbers it holds."""
+
+COUNTER = re.compile(
+    r"(?:.*[ _.])?(?:no|nr|number)\.?|sno|serial|obs\.?|observation|row|record|sample|case|item"
+    r"|student|person|individual|point|example|feature|variable|i",
+    re.I,
+)
+"""The name of a column that tells the rows apart if it counts up, and otherwise measures."""
+
 DATE_NAME = re.compile(r"(?:.*[ _.])?(?:date|datetime|timestamp)", re.I)
-MONTH = re.compile(r"(?:0?[1-9]|1[0-2])/(?:19|20)\d\d|(?:19|20)\d\d/\d\d?|\d\d/\d\d")
 
 
 class Columns(NamedTuple):
@@ -28,8 +40,13 @@ class Columns(NamedTuple):
     needed: int  # Cells that a row must have: the columns after these are blank.
 
 
-def choose_columns(header: Header, sample: list[list[str]], options: Options) -> Columns:
-    """Give each column its part, from a `sample` of rows and what the user chose."""
+def choose_columns(
+    header: Header, sample: list[list[str]], options: Options, quoted: bool
+) -> Columns:
+    """Give each column its part, from a `sample` of rows and what the user chose.
+
+    `quoted` says that the first cell of a row has quotes and its numbers have none, as R writes.
+    """
     given = [tidy(name) for name in header.names]
     cells = [[row[j] for row in sample if j < len(row) and row[j]] for j in range(len(given))]
     filled = [j for j, column in enumerate(cells) if column]
@@ -40,31 +57,47 @@ def choose_columns(header: Header, sample: list[list[str]], options: Options) ->
     if both := set(chosen) & set(labelled):
         raise InputError(f"column {quote(names[min(both)])} is in both --columns and --label")
     first = min(filled, default=0)
-    unnamed = header.line is not None and not given[first] and first not in chosen + labelled
-    row_names = first if unnamed else None
+    if header.line is None:
+        index = [first] if quoted and all(map(str.isdecimal, cells[first])) else []
+    else:  # pandas leaves a heading blank for each level of its index.
+        index = list(takewhile(lambda j: not given[j], filled)) if any(given) else [first]
+    row_names = first if index and first not in chosen + labelled else None
     skipped = {*excluded, *labelled, row_names}
     free = [j for j in filled if j not in skipped]
-    parts = {j: _is_variable(given[j], cells[j], j == free[0]) for j in free}
-    variables = [j for j in chosen if j not in skipped] if chosen else [j for j in free if parts[j]]
+    numeric: list[int] = []
+    for j in free:
+        names_rows = j in index or _names_rows(given[j], cells[j], is_leading=not numeric)
+        if not names_rows and _holds_numbers(given[j], cells[j]):
+            numeric.append(j)
+    variables = [j for j in chosen if j not in skipped] if chosen else numeric
     if not variables:
         raise InputError(f"no column of numbers is left among {listing(names)}")
-    taken = set(variables)
-    labels = labelled + [j for j in free if not parts[j] and j not in taken]
+    taken = {*variables, *numeric}
+    labels = labelled + [j for j in free if j not in taken]
     empty = [j for j, name in enumerate(given) if name and not cells[j] and j not in skipped]
     needed = 1 + max(filled + variables + labels)
     return Columns(names, variables, labels, row_names, empty, needed)
 
 
-def _is_variable(name: str, cells: list[str], is_first: bool) -> bool:
+def _names_rows(name: str, cells: list[str], is_leading: bool) -> bool:
+    """Say whether a column of whole numbers names the rows. A leading one precedes any variable."""
+    if not all(map(str.isdecimal, cells)):
+        return False
+    if IDENTIFIER.fullmatch(name):
+        return is_leading or len(set(cells)) == len(cells)
+    if name.lower() == "year":
+        return is_leading and all(map(YEAR.fullmatch, cells))
+    return (
+        is_leading and bool(COUNTER.fullmatch(name)) and cells[0] in ("0", "1") and counts_up(cells)
+    )
+
+
+def _holds_numbers(name: str, cells: list[str]) -> bool:
     """Say whether a column is meant to hold numbers. If so, any other cell in it is an error."""
-    if is_first and IDENTIFIER.fullmatch(name) and all(map(str.isdecimal, cells)):
+    if DATE_NAME.fullmatch(name) and all(re.match(r"\d{5}|\d+/", cell) for cell in cells):
+        return False  # 20240131, 31/1, or a count of days or seconds.
+    if are_months(cells):
         return False
-    if is_first and COUNTER.fullmatch(name) and cells[0] in ("0", "1") and counts_up(cells):
-        return False
-    if DATE_NAME.fullmatch(name) and all(re.match(r"\d{5}", cell) for cell in cells):
-        return False  # 20240131, or a count of days or seconds.
-    if all(map(MONTH.fullmatch, cells)) and any(re.search(r"\d{4}|\b0", cell) for cell in cells):
-        return False  # 01/2024 is not a fraction.
     kinds = Counter(map(kind, cells))
     if kinds[Kind.MISSING] == len(cells):
         return cells[0].lower() in ("na", "nan")

@@ -5,12 +5,12 @@ with it is reported.
 """
 
 import re
-from collections.abc import Sequence
-from itertools import filterfalse, pairwise, takewhile
+from itertools import filterfalse, takewhile
 from typing import NamedTuple
 
 from pcaref.errors import InputError
-from pcaref.tables.cells import UNITS, Kind, is_number, is_numeric, kind
+from pcaref.tables.cells import UNITS, Kind, counts_up, is_number, is_numeric, kind
+from pcaref.tables.numeric_header import numbers_are_names
 from pcaref.tables.records import Record, usual_width
 
 RULE = re.compile(r"(?=.*(?:---|===))[-=:+|_ ]++|```\w*")
@@ -81,7 +81,7 @@ def find_header(head: list[Record], header: bool | None, spaced: bool, quoted: b
     names = body.names_in(cells)
     if below and _holds_units(below[0][1]):
         below = below[1:]
-    if names == ["", *cells]:
+    if names == ["", *cells] and not header:
         _check_row_names(line, cells, below, quoted)
     return Header(names, line, below[0][0] if below else head[-1][0] + 1)
 
@@ -106,7 +106,7 @@ def _header_without_words(head: list[Record], body: _Body, header: bool | None) 
     width = body.width
     at = next(i for i, (_, cells) in enumerate(head) if not _is_title(cells, width, header))
     (line, cells), below = head[at], head[at + 1 :]
-    if header or (header is None and _numbers_are_names(line, cells, below)):
+    if header or (header is None and numbers_are_names(line, cells, [row for _, row in below])):
         names = ["", *cells] if len(cells) == width - 1 else cells + [""] * (width - len(cells))
         return Header(names, line, below[0][0] if below else line + 1)
     if at and not body.spaced and head[at - 1][0] == line - 1:
@@ -119,12 +119,6 @@ def _header_without_words(head: list[Record], body: _Body, header: bool | None) 
 def is_comment(cells: list[str]) -> bool:
     """Say whether a record is a remark that starts with #, and not a row such as #1,5,6."""
     return cells[0].startswith("# ") or cells[0].startswith("##") or cells[0] == "#"
-
-
-def counts_up(cells: Sequence[str]) -> bool:
-    """Say whether `cells` are whole numbers that rise by one, as row numbers do."""
-    whole = all(cell.isdecimal() and len(cell) < 20 for cell in cells)
-    return whole and all(int(b) == int(a) + 1 for a, b in pairwise(cells))
 
 
 def _is_title(cells: list[str], width: int, header: bool | None) -> bool:
@@ -152,48 +146,11 @@ def _check_row_names(line: int, names: list[str], below: list[Record], quoted: b
     firsts = [cells[0] for _, cells in below if len(cells) > len(names)]
     numbered = len(names) > 1 and len(firsts) > 1 and counts_up(firsts)
     if not (quoted or numbered or not all(map(is_numeric, firsts))):
-        raise _mismatch(line, len(names), len(names) + 1)
+        raise _mismatch(line, len(names), len(names) + 1, ". For row names, give --header")
 
 
-def _mismatch(line: int, names: int, width: int) -> InputError:
+def _mismatch(line: int, names: int, width: int, hint: str = "") -> InputError:
     return InputError(
         f"line {line} names {names} column{'s' * (names != 1)}, but the rows have {width}; "
-        f"name every column, give --separator, or pass over a title with --skip {line}"
+        f"name every column, give --separator, or pass over a title with --skip {line}{hint}"
     )
-
-
-def _numbers_are_names(line: int, cells: list[str], below: list[Record]) -> bool:
-    """Say whether a first line of numbers is a header: years, or pandas' 0, 1, 2, ..."""
-    rows = [row for _, row in below if len(row) == len(cells)]
-    if not rows:
-        return False
-    firsts = [row[0] for row in rows]
-    if not cells[0] and all(cells[1:]) and all(firsts):  # The corner above row names is blank.
-        if not any(map(is_numeric, firsts)) or (firsts[0] in ("0", "1") and counts_up(firsts)):
-            return True
-        if cells[1] == "0" and counts_up(cells[1:]):
-            return True
-    places = [j for j, cell in enumerate(cells) if is_number(cell)]
-    if len(places) < 2 or not all(cells[j].isdecimal() and len(cells[j]) < 7 for j in places):
-        return False
-    numbers = [int(cells[j]) for j in places]
-    under = [row[j] for row in rows for j in places]
-    steps = {b - a for a, b in pairwise(numbers)}
-    if min(steps) > 0 and numbers[0] >= 1800 and numbers[-1] <= 2100:
-        doubtful = steps in ({1}, {5}, {10})
-        if not any(len(cell) == 4 and cell.isdecimal() and "17" < cell < "22" for cell in under):
-            if doubtful:
-                return True
-            doubtful = len(numbers) > 2
-    elif cells == [str(j) for j in range(len(cells))]:
-        if len(rows) > 1 and not any(cell.lstrip("-").isdecimal() for cell in under):
-            return True
-        doubtful = len(cells) > 2
-    else:  # Evenly spaced wavelengths or hours.
-        doubtful = len(numbers) > 5 and len(steps) == 1 and min(steps) > 0
-    if doubtful:
-        raise InputError(
-            f"line {line} ({', '.join(cells[:4])}{', ...' * (len(cells) > 4)}) may be the names of "
-            "the columns or a row of data; say which with --header or --no-header"
-        )
-    return False

@@ -7,7 +7,7 @@ from itertools import dropwhile, islice
 
 from pcaref import limits
 from pcaref.errors import InputError
-from pcaref.tables.cells import is_numeric, quote
+from pcaref.tables.cells import counts_up, is_numeric, quote
 from pcaref.tables.columns import choose_columns, listing
 from pcaref.tables.header import RULE, find_header, is_comment
 from pcaref.tables.options import Options
@@ -15,6 +15,8 @@ from pcaref.tables.records import Record, Records, usual_width
 
 SAMPLE_ROWS = 200
 SAMPLE_CELLS = 100_000
+SUMMARY_ROWS = 4  # A row of means may have others below it, such as deviations.
+LONG_COUNT = 8  # In fewer rows, x = 1, 2, 3, ... is an ordinary exercise.
 SUMMARY = re.compile(r"(?:grand )?totals?:?|sum(?:me)?:?|gesamt|mean:?|average:?", re.IGNORECASE)
 
 
@@ -28,16 +30,22 @@ class Layout:
         if options.footer:
             self._records = _WithoutFooter(records, options.footer)
         self._lines: list[int] = []  # Of a transposed table: the line that each column came from.
+        header, quoted = options.header, records.quotes_first_cell
         if options.transpose:
-            self._lines, self._records = _transposed(self._records)
+            self._lines, self._records = _transposed(self._records, records.quotes_header)
+        elif header is None and records.quotes_header:
+            header = True
         head = _sample(self._records)
-        spaced = records.separator == " "
-        self.header = find_header(head, options.header, spaced, records.quotes_first_cell)
+        self.header = find_header(head, header, records.separator == " ", quoted)
         sample = [cells for line, cells in head if line >= self.header.start]
         if not sample:
             raise InputError("the table has a header, but no rows of numbers")
-        self.columns = choose_columns(self.header, sample + self._late_starters(sample), options)
-        self._seen = {cell for cells in sample[:-1] for cell in cells[:3]}
+        self.columns = choose_columns(
+            self.header, sample + self._late_starters(sample), options, quoted
+        )
+        self._seen = {
+            cell for cells in sample[: max(1, len(sample) - SUMMARY_ROWS)] for cell in cells[:3]
+        }
         skipped = [str(n) for n, _ in head if n < self.header.start and n != self.header.line]
         if skipped:
             self.notes.append(
@@ -45,6 +53,13 @@ class Layout:
             )
         if empty := [self.columns.names[j] for j in self.columns.empty]:
             self.notes.append(f"Left out as empty: {listing(empty)}.")
+        first = self.columns.variables[0]
+        numbers = [cells[first] for cells in sample if first < len(cells)]
+        if len(numbers) >= LONG_COUNT and counts_up(numbers) and not options.columns:
+            self.notes.append(
+                f"Used {quote(self.columns.names[first])} as a variable, though it counts up by "
+                f"one; if it only numbers the rows, give --label {first + 1}."
+            )
 
     def place(self, line: int, column: int) -> str:
         """Return where a cell is, as the file's author sees it."""
@@ -56,14 +71,18 @@ class Layout:
     def rows(self) -> Iterator[Record]:
         """Yield the rows of data, each with the cells that the columns need."""
         needed, width = self.columns.needed, len(self.header.names)
-        for line, cells in self._data():
+        last: deque[Record] = deque(maxlen=SUMMARY_ROWS)
+        for record in self._data():
+            line, cells = record
             if len(cells) != width and (len(cells) < needed or "".join(cells[width:]).strip()):
                 if RULE.fullmatch("".join(cells)) or is_comment(cells):
                     continue
                 raise self._ragged(line, cells)
-            yield line, cells
+            last.append(record)
+            yield record
         if self._options.footer is None:
-            self._refuse_summary(line, cells)
+            for i, (line, cells) in enumerate(last):
+                self._refuse_summary(line, cells, footer=len(last) - i)
 
     def _data(self) -> Iterator[Record]:
         return dropwhile(lambda record: record[0] < self.header.start, self._records)
@@ -77,10 +96,10 @@ class Layout:
             f"{len(self.header.names)} (it starts {quote(cells[0])}); {cure}"
         )
 
-    def _refuse_summary(self, line: int, cells: list[str]) -> None:
+    def _refuse_summary(self, line: int, cells: list[str], footer: int) -> None:
         label = next(filter(None, map(str.strip, cells)))
         if SUMMARY.fullmatch(label) and label not in self._seen:
-            where, cure = f"line {line}", "with --footer 1"
+            where, cure = f"line {line}", f"with --footer {footer}"
             if self._lines:
                 where, cure = f"column {line}", "of the file"
             raise InputError(
@@ -128,14 +147,15 @@ def _sample(records: Iterable[Record]) -> list[Record]:
     return head
 
 
-def _transposed(records: Iterable[Record]) -> tuple[list[int], list[Record]]:
+def _transposed(records: Iterable[Record], has_header: bool) -> tuple[list[int], list[Record]]:
     """Return the lines that hold the table, and its columns as records."""
     rows = [row for row in records if not (is_comment(row[1]) or RULE.fullmatch("".join(row[1])))]
     width = usual_width(cells for _, cells in rows[:SAMPLE_ROWS])
     while width > 2 and not any(rows[0][1][1:]) and not is_numeric(rows[0][1][0]):
         del rows[0]  # A title.
-    if rows and len(rows[0][1]) == width - 1 and not any(map(is_numeric, rows[0][1])):
-        rows[0][1].insert(0, "")  # The corner that R leaves out.
+    top = rows[0][1] if rows else []
+    if top and len(top) == width - 1 and (has_header or not any(map(is_numeric, top))):
+        top.insert(0, "")  # The corner that R leaves out.
     for line, cells in rows:
         if width and (len(cells) < width or "".join(cells[width:]).strip()):
             raise InputError(

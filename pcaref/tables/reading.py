@@ -115,7 +115,7 @@ class TableFile:
             isinstance(n, int) and 0 <= n < 2**31 for n in (options.skip, options.footer or 0)
         ):
             raise InputError("--skip and --footer take a count of lines")
-        if sources.is_typed(source) and options.header is None and "[" in str(source):
+        if options.header is None and sources.is_bare_matrix(source):
             options = options._replace(header=False)
         self.name, self._options = name, options
         file, encoding = sources.open_source(source, stack)

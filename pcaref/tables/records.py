@@ -16,6 +16,8 @@ Record = tuple[int, list[str]]
 
 SEPARATORS = {"tab": "\t", "\\t": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
 QUOTED_NAME = re.compile(r'"[^"]*"(?:\W"[^"]*")*\W[^"]')  # As R writes: numbers have no quotes.
+QUOTED_NUMBERS = re.compile(r'(?:"[^"]*"\W)+"-?[\d.]+"\s*')
+BARE_NUMBER = re.compile(r"(?:^|[,;\s])-?\d[\d.]*(?:[,;\s]|$)")
 
 
 class Records:
@@ -29,7 +31,14 @@ class Records:
         if len(self.separator) != 1 or self.separator in '"\r\n':
             raise InputError(f"the separator {quote(self.separator)} is not one, such as ; or tab")
         self.quotes_first_cell = bool(sample) and bool(QUOTED_NAME.match(sample[-1]))
+        # Numbers in quotes, above numbers with none, are names.
+        self.quotes_header = bool(
+            sample
+            and QUOTED_NUMBERS.fullmatch(sample[0])
+            and BARE_NUMBER.search(re.sub(r'"[^"]*"?', "", sample[-1]))
+        )
         self.aligned_width = usual_width(map(_words, sample)) if self.separator == " " else 0
+        self.first_column_end = len(re.split(r"(?<=\S)\s", sample[-1])[0]) if sample else 0
 
     def _lines(self) -> Iterator[str]:
         self.text.seek(0)
@@ -39,7 +48,9 @@ class Records:
     def __iter__(self) -> Iterator[Record]:
         lines = self._lines()
         if self.separator == " ":
-            lines = (single_spaced(line, self.aligned_width) for line in lines)
+            lines = (
+                single_spaced(line, self.aligned_width, self.first_column_end) for line in lines
+            )
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
         line = self.skip + 1
         try:
@@ -74,7 +85,7 @@ def _split(line: str, separator: str) -> list[str]:
     return []
 
 
-def single_spaced(line: str, width: int) -> str:
+def single_spaced(line: str, width: int, first_column_end: int = 0) -> str:
     """Prepare a line of aligned columns for splitting at spaces.
 
     Where a line has too many words, some are the parts of a name. Wider gaps show which.
@@ -82,9 +93,10 @@ def single_spaced(line: str, width: int) -> str:
     >>> single_spaced("New York   11.1 254", 3)
     '"New York" "11.1" "254"'
     """
+    starts_blank = line[:first_column_end].isspace()  # As a header does, above row names.
     line = line.strip()
     words = line.split()
-    if 1 < width < len(words) and '"' not in line:
+    if 1 < width < len(words) + starts_blank and '"' not in line:
         cells = re.split(r"\s\s+|\t", line)
         fits = len(cells) == width and not any(map(_is_run_of_numbers, cells))
         if not any(map(is_numeric, words)):  # A header, which may have no name for the row names.

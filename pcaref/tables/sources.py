@@ -42,6 +42,11 @@ def is_typed(source: Source) -> bool:
     )
 
 
+def is_bare_matrix(source: Source) -> bool:
+    """Say whether `source` is typed as a matrix, with no header: [[0, 1], [2, 3]] or 0,1; 2,3."""
+    return is_typed(source) and bool(re.fullmatch(r"(?s)\s*\[.*|[-\d.,;/ ]+", str(source)))
+
+
 def typed_lines(text: str) -> str:
     """Give each row of typed data a line.
 
