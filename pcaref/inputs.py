@@ -11,7 +11,7 @@ from typing import Any
 from pcaref import limits
 from pcaref.errors import InputError, LimitError
 from pcaref.matrix import Number, Rows
-from pcaref.readings import is_typed, scaled_column
+from pcaref.readings import is_typed, rational, scaled_column
 from pcaref.scaled import ScaledTable
 
 Names = tuple[str, ...] | None
@@ -22,8 +22,14 @@ _LARGEST_EXPONENT_BITS = math.ceil(limits.EXPONENT * math.log2(10))
 class Cells:
     """A checked table, by columns: of finite ints, floats, fractions, decimals, mpf and sympy."""
 
-    def __init__(self, columns: Sequence[Sequence[Number]], names: Names = None) -> None:
+    def __init__(
+        self,
+        columns: Sequence[Sequence[Number]],
+        names: Names = None,
+        computed: Set[int] = frozenset(),
+    ) -> None:
         self.columns, self.names = columns, names
+        self.computed = computed  # Columns whose floats are binary, however short they look
         self._scaled: ScaledTable | None = None
 
     def __iter__(self) -> Iterator[Sequence[Number]]:
@@ -34,10 +40,20 @@ class Cells:
         """The numbers of rows and of columns."""
         return len(self.columns[0]), len(self.columns)
 
+    def computed_columns(self) -> Set[int]:
+        """Return the columns whose floats mean their binary values."""
+        return self.computed | {j for j, column in enumerate(self.columns) if not is_typed(column)}
+
+    def with_computed(self, columns: Set[int]) -> "Cells":
+        """Return these cells as more rows of a table that had computed floats in some columns."""
+        is_same = not columns or columns <= self.computed_columns()
+        return self if is_same else Cells(self.columns, self.names, self.computed | columns)
+
     def scaled(self) -> ScaledTable | None:
         """Return the exact table, or None if it holds symbols or other numbers that do not fit."""
         if not self._scaled:
-            found = [scaled_column(column, is_typed(column)) for column in self.columns]
+            computed = self.computed_columns()
+            found = [scaled_column(c, j not in computed) for j, c in enumerate(self.columns)]
             self._scaled = ScaledTable(*zip(*found)) if all(found) else None
         return self._scaled
 
@@ -173,6 +189,8 @@ def _number(cell: Any) -> Number:
         return Fraction(int(cell.numerator), int(cell.denominator))
     elif hasattr(cell, "free_symbols") and not getattr(cell, "is_Float", False):
         return _expression(cell)
+    elif hasattr(cell, "_mpf_") and callable(cell):
+        raise InputError(f"is {cell!r}, which has no fixed value; give it digits first, as in +pi")
     elif hasattr(cell, "_mpf_"):
         _, mantissa, exponent, bits = cell._mpf_
         if mantissa or not exponent:
@@ -204,7 +222,9 @@ def _expression(cell: Any) -> Number:
     unreal = (sympy.I, sympy.nan, sympy.oo, -sympy.oo, sympy.zoo)
     if not isinstance(cell, sympy.Expr) or cell.is_Matrix or cell.has(*unreal):
         raise InputError(f"is {cell}, not a finite real number; correct it or drop the row")
-    return cell
+    floats = {x: _number(x) for x in cell.atoms(sympy.Float)}
+    exact = {x: sympy.Rational(rational(value, is_typed([value]))) for x, value in floats.items()}
+    return cell.xreplace(exact) if exact else cell
 
 
 def _require_in_range(exponent: int, limit: int) -> None:

@@ -19,6 +19,7 @@ Rows: TypeAlias = Iterable[Iterable[Number]]
 """Any table, one observation a row."""
 
 _SHOWN = 30  # A longer vector or matrix is displayed with its middle left out.
+_TOO_LONG = "<long exact number>"
 
 
 def dot(u: Iterable[Number], v: Iterable[Number]) -> Number:
@@ -90,6 +91,11 @@ class _Array:
         equal = self.__eq__(other)
         return equal if equal is NotImplemented else not equal
 
+    def __lt__(self, other: object) -> Any:
+        return NotImplemented  # A tuple's order, by its first entry, would only mislead.
+
+    __le__ = __gt__ = __ge__ = __lt__
+
     def __hash__(self) -> int:
         return hash(tuple(self))
 
@@ -103,6 +109,7 @@ class Vector(_Array, tuple[Any, ...]):
     """
 
     __slots__ = ()
+    ndim = 1
 
     @property
     def shape(self) -> tuple[int]:
@@ -113,8 +120,13 @@ class Vector(_Array, tuple[Any, ...]):
         """Return the entries as a list."""
         return list(self)
 
-    def sum(self) -> Number:
-        """Return the sum of the entries. A sum of floats is rounded once."""
+    def _each(self, operation: Callable[[Any, Any], Any], other: Any) -> Any:
+        if _is_table(other := _plain(other)):
+            return Matrix([self] * len(other))._each(operation, other)
+        return super()._each(operation, other)
+
+    def sum(self, **ignored: Any) -> Number:
+        """Return the sum, rounded once if the entries are floats. `numpy.sum` calls this."""
         return math.fsum(self) if self and isinstance(self[0], float) else sum(self)
 
     def cumsum(self) -> "Vector":
@@ -125,7 +137,7 @@ class Vector(_Array, tuple[Any, ...]):
         return _picked(self, index, Vector)
 
     def __matmul__(self, other: Sequence[Any]) -> Any:
-        if len(other) and hasattr(other[0], "__len__"):
+        if _is_table(other := _plain(other)):
             return Matrix(other).T @ self
         return sum(self * other)
 
@@ -133,7 +145,7 @@ class Vector(_Array, tuple[Any, ...]):
         return f"Vector({self})"
 
     def __str__(self) -> str:
-        return f"[{', '.join(_abridged(self, str, '...'))}]"
+        return f"[{', '.join(_abridged(self, _text, '...'))}]"
 
     def _repr_latex_(self) -> str:
         return Matrix([self])._repr_latex_()
@@ -151,6 +163,7 @@ class Matrix(_Array, Sequence[Any]):
     """
 
     __slots__ = ("_rows",)
+    ndim = 2
 
     def __init__(self, rows: Rows = ()) -> None:
         self._rows = tuple(map(Vector, rows))
@@ -186,7 +199,7 @@ class Matrix(_Array, Sequence[Any]):
         return [list(row) for row in self]
 
     def _each(self, operation: Callable[[Any, Any], Any], other: Any) -> Self:
-        if hasattr(other, "__len__") and not hasattr(other[0], "__len__"):
+        if hasattr(other := _plain(other), "__len__") and not _is_table(other):
             other = [other] * len(self)  # A vector applies to every row, as in numpy.
         return super()._each(operation, other)
 
@@ -200,9 +213,9 @@ class Matrix(_Array, Sequence[Any]):
         return (Vector if _is_position(j) else Matrix)(row[j] for row in rows)
 
     def __matmul__(self, other: Sequence[Any]) -> Any:
-        if len(other) != self.shape[1]:
+        if len(other := _plain(other)) != self.shape[1]:
             raise InputError(f"cannot multiply {self.shape[1]} columns by {len(other)} rows")
-        if not hasattr(other[0], "__len__"):
+        if not _is_table(other):
             return Vector([dot(row, other) for row in self])
         columns = list(zip(*other))
         return Matrix([dot(row, column) for column in columns] for row in self)
@@ -216,6 +229,18 @@ class Matrix(_Array, Sequence[Any]):
     def _repr_latex_(self) -> str:
         rows = _abridged(self, lambda row: " & ".join(_abridged(row, _latex, r"\cdots")), r"\vdots")
         return r"$\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}$"
+
+
+def _plain(other: Any) -> Any:
+    """Return another library's array, frame or matrix as lists."""
+    if isinstance(other, (_Array, float, list)):
+        return other
+    other = other.to_numpy() if hasattr(other, "to_numpy") else other
+    return other.tolist() if hasattr(other, "tolist") else other
+
+
+def _is_table(other: Any) -> bool:
+    return hasattr(other, "__len__") and hasattr(next(iter(other), None), "__len__")
 
 
 def _is_position(index: Any) -> bool:
@@ -240,7 +265,19 @@ def _abridged(items: Sequence[Any], show: Callable[[Any], str], gap: str) -> lis
     return [*map(show, items[:5]), gap, *map(show, items[-5:])]
 
 
+def _text(number: Number) -> str:
+    """Return a number as text, unless it is pages of algebra. Then say so."""
+    if hasattr(number, "free_symbols") and not number.free_symbols:
+        from sympy import Pow
+
+        if len(number.atoms(Pow)) > _SHOWN // 2:
+            return _TOO_LONG
+    return str(number)
+
+
 def _latex(number: Number) -> str:
+    if _text(number) == _TOO_LONG:
+        return r"\text{long exact number}"
     if hasattr(number, "free_symbols"):
         import sympy
 

@@ -176,6 +176,10 @@ class Moments:
             raise InputError("the table is empty: it has no rows")
         return self._sums.select([b if typed is None else typed for b, typed in self._readings])
 
+    def computed_columns(self) -> set[int]:
+        """Return the columns whose floats mean their binary values."""
+        return {j for j, reading in enumerate(self._readings) if reading.typed is None}
+
     def scaled_mean(self) -> ScaledTable:
         """Return the exact mean, Σ x / n, as a table of one row."""
         totals, _, squares = self._as_read()

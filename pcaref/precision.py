@@ -4,7 +4,8 @@ import copyreg
 import math
 import operator
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache, partial
 from itertools import repeat
@@ -58,6 +59,10 @@ class Precision:
         """Return each of the numerators divided by √square."""
         top, bottom = square_root(1 / Fraction(square), self.bits + GUARD_BITS).as_integer_ratio()
         return self.ratios(numerators if top == 1 else [n * top for n in numerators], bottom)
+
+    def total(self, terms: Sequence[Number]) -> Number:
+        """Return the sum of some numbers that are not yet rounded."""
+        return sum(terms)
 
     def unrounded(self, more_bits: int = 0) -> "Precision":
         """Return a precision for intermediate results, which this one can then round once."""
@@ -125,6 +130,11 @@ class Exact(Precision):
     def round(self, x: Number) -> Number:
         return super().round(x) if isinstance(x, int | Fraction) else x
 
+    def total(self, terms: Sequence[Number]) -> Number:
+        from pcaref.radicals import total
+
+        return total([*map(self.round, terms)])
+
     def over_root(self, numerators: Iterable[int], square: Fraction | int) -> Vector:
         from pcaref.radicals import surd
 
@@ -138,12 +148,16 @@ def _context(digits: int) -> Any:
 
     context = mpmath.MPContext()
     context.dps = digits
-    context.mpf = type("mpf", (context.mpf, mpmath.mpf), {})
+    context.mpf = type("mpf", (context.mpf, mpmath.mpf), {"__format__": _formatted})
     context.mpf._ctxdata[0] = context.mpf  # The class that arithmetic returns.
     context.types.append(context.mpf)
     context.nearest = partial(mpmath.libmp.from_man_exp, prec=context.prec, rnd="n")
     copyreg.pickle(context.mpf, lambda x: (_unpickled, (digits, x._mpf_)))
     return context
+
+
+def _formatted(x: Number, specification: str) -> str:
+    return format(Decimal(str(x)), specification) if specification else str(x)
 
 
 def _unpickled(digits: int, parts: tuple[int, ...]) -> Number:

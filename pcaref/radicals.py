@@ -1,9 +1,11 @@
 """Square roots as sympy expressions, in the form a textbook would print.
 
 To pull the squares out of √n, sympy tries to factor n, and tries again each time the root is
-multiplied. That takes minutes once n has thousands of digits, so long roots are built unevaluated.
+multiplied. That takes minutes once n has thousands of digits, and sympy 1.14 raises an error on a
+few n that are nearly squares. Such roots are built unevaluated.
 """
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import gcd, lcm
@@ -30,8 +32,17 @@ def split_root(square: Fraction | int) -> tuple[Fraction, int]:
     return Fraction(a, b * n), m * n
 
 
+@lru_cache(maxsize=1024)
+def _is_easy(n: int) -> bool:
+    """Return whether sympy can be left to handle √n."""
+    try:
+        return n < _LONG and sqrt(n) is not None
+    except ValueError:
+        return False
+
+
 def _split_whole_root(n: int) -> tuple[int, int]:
-    if n < _LONG:
+    if _is_easy(n):
         outside, inside = sqrt(n).as_coeff_Mul()
         return int(outside), int(inside.base) if inside.is_Pow else 1
     outside = 1
@@ -47,8 +58,18 @@ def surd(factor: Fraction | int, square: Fraction | int) -> Expr:
     number = Rational(*(factor * outside).as_integer_ratio())
     if n == 1 or not number:
         return number
-    root = Pow(n, S.Half, evaluate=n < _LONG)
-    return root if number == 1 else Mul(number, root, evaluate=n < _LONG)
+    root = Pow(n, S.Half, evaluate=_is_easy(n))
+    return root if number == 1 else Mul(number, root, evaluate=_is_easy(n))
+
+
+def total(terms: Sequence[Expr]) -> Expr:
+    """Return a sum, with its like terms collected unless that would touch a hard root."""
+    return Add(*terms, evaluate=_has_easy_roots(terms))
+
+
+def _has_easy_roots(terms: Sequence[Expr]) -> bool:
+    bases = {power.base for term in terms for power in term.atoms(Pow)}
+    return all(_is_easy(int(base)) for base in bases if base.is_Integer)
 
 
 def nested_root(sign: int, a: Fraction, b: Fraction, d: int) -> Expr:
@@ -66,13 +87,14 @@ def nested_root(sign: int, a: Fraction, b: Fraction, d: int) -> Expr:
     content = gcd(p, q)
     p, q, outside = p // content, q // content, Fraction(content, common)
     norm = p * p - q * q * d
-    is_short = max(abs(norm), content, common, d) < _LONG
+    is_easy = max(abs(norm), content, common) < _LONG and _is_easy(d)
 
     def plus(*terms: Expr) -> Expr:
-        return Add(*filter(None, terms), evaluate=is_short)
+        return total([*filter(None, terms)])
 
     def times(factor: Expr, base: Expr, exponent: Expr) -> Expr:
-        return Mul(factor, Pow(base, exponent, evaluate=is_short), evaluate=is_short)
+        easy = is_easy and _has_easy_roots([factor])
+        return Mul(factor, Pow(base, exponent, evaluate=easy), evaluate=easy)
 
     # A sum p + q·√d that nearly cancels is written as (p² - q²d)/(p - q·√d), which does not.
     if norm > 0 and (n := exact_root(norm)):

@@ -11,10 +11,11 @@ Matrix([[20.0, 20.0],
 
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
 from pcaref import formulas
 from pcaref.errors import InputError
-from pcaref.inputs import Cells, Names, column_name, read_cells
+from pcaref.inputs import Cells, Names, column_name, positions, read_cells
 from pcaref.integers import dots, transposed
 from pcaref.matrix import Matrix, Number, Rows, Vector
 from pcaref.moments import Divisor, Moments, divisor_for
@@ -140,9 +141,13 @@ def reconstruct(
     return points.minus(ScaledTable([[-offset] for (offset,) in offsets], squares)).rounded(kind)
 
 
-def read_mean(mean: Sequence[Number], width: int) -> Cells:
+def read_mean(mean: Any, width: int, names: Names = None) -> Cells:
     """Check a mean that a user gave, as a table of one row."""
-    cells = read_cells([mean])
+    labels = tuple(map(str, mean.keys())) if hasattr(mean, "keys") else None  # A pandas series
+    if names and labels and labels not in (names, positions(len(labels))):
+        raise InputError(f"the mean is labelled {labels}, but the columns are {names}")
+    is_matrix = hasattr(mean, "cols")  # sympy's and mpmath's iterate entry by entry.
+    cells = read_cells([list(mean) if is_matrix else mean])
     if cells.shape[1] != width:
         raise InputError(f"the mean has {cells.shape[1]} entries but there are {width} columns")
     return cells

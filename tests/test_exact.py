@@ -189,3 +189,38 @@ def test_real_data_is_exact_and_certified(load, standardize):
 def test_the_size_limit_points_to_digits():
     with pytest.raises(pcaref.LimitError, match="precision=50"):
         PCA(**EXACT).fit(hard_tables.plain(random.Random(0), 50, 41))
+
+
+def test_n_is_right_when_the_root_must_be_refined():
+    k = 10**25
+    rows = [
+        [0, -k, 1, 0, 0, 2],
+        [-1, 2 * k, -1, -1, 0, 1],
+        [0, -2 * k, 1, -1, 2, 2],
+        [2, k, 0, 2, 2, 0],
+    ]
+    assert_true(PCA(**EXACT).fit(rows), rows, true_pca(rows))
+
+
+@pytest.mark.parametrize("exponent", [55, 82, 120, 325])
+def test_a_tied_basis_keeps_its_signs_when_an_entry_is_tiny(exponent):
+    w = [4, 8, Fraction(1, 10**exponent)]
+    A = [[a * b for b in w] for a in w]
+    for exact, rounded in zip(eigen(A, **EXACT).vectors, eigen(A).vectors):
+        assert [float(x) for x in exact] == pytest.approx(rounded, abs=2**-52)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [[[0, 0], [5 * 10**35, 1]], hard_tables.mirrored([[10**18, 1, 0], [0, 1, 0], [0, 0, 9**20]])],
+)
+def test_roots_that_sympy_cannot_factor(rows):
+    pca = PCA(**EXACT).fit(rows)
+    assert pca.certificate().holds
+    assert_true(pca, rows, true_pca(rows))
+    assert float(eigen([[10**36, 1], [1, 0]], **EXACT).values[1]) == pytest.approx(-1e-36, 1e-15, 0)
+
+
+def test_pages_of_algebra_are_not_displayed():
+    pca = PCA(**EXACT).fit(hard_tables.plain(random.Random(0), 14, 12))
+    assert len(repr(pca.components_)) + len(pca.components_._repr_latex_()) < 10_000

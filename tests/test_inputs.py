@@ -179,3 +179,32 @@ def test_vector_and_matrix():
         v[0] = 0
     with pytest.raises(ValueError, match="lengths differ"):
         v + Vector([1, 2, 3])
+
+
+def test_a_row_is_read_as_its_column_was_in_fit():
+    X = 1e8 + 1e-3 * np.random.default_rng(0).normal(size=(60, 2))
+    assert any(len(repr(x)) <= 16 for x in X.ravel().tolist())  # Some look typed, when alone.
+    for pca in (PCA().fit(X), PCA().fit(Moments(X))):
+        assert [pca.transform([row])[0] for row in X] == pca.transform(X)
+
+
+def test_results_mix_with_numpy_and_pandas():
+    v, rows = Vector([10, 20]), [[1, 2], [3, 4]]
+    for table in (rows, Matrix(rows), np.array(rows), pd.DataFrame(rows), sympy.Matrix(rows)):
+        assert v - table == [[9, 18], [7, 16]]
+    assert np.sum(v) == np.cumsum(v)[-1] == 30
+    with pytest.raises(TypeError):
+        v > Vector([5, 50])  # noqa: B015
+
+
+def test_a_given_mean():
+    frame = pd.DataFrame(ROWS, columns=list("abc"))
+    with pytest.raises(ValueError, match="labelled"):
+        PCA().fit_covariance(frame.cov(), mean=frame.mean()[::-1])
+    assert pcaref.reconstruct([[1]], [[1, 0]], sympy.Matrix([5, 6])) == [[6, 6]]
+
+
+def test_numbers_whose_value_would_depend_on_a_global_precision():
+    with pytest.raises(ValueError, match="no fixed value"):
+        mean([[mpmath.pi], [1]])
+    assert mean([[2.4 * sympy.sqrt(2)]], precision="exact") == [12 * sympy.sqrt(2) / 5]

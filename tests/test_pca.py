@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from sklearn import datasets, decomposition
 from sklearn.base import clone
+from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -266,3 +267,10 @@ def test_the_stub_lists_the_public_names():
     listed = {alias.name: import_module(node.module) for node in imports for alias in node.names}
     assert set(listed) == set(pcaref.__all__)
     assert all(getattr(pcaref, name) is getattr(module, name) for name, module in listed.items())
+
+
+def test_in_a_column_transformer():
+    def run(pca):
+        return make_column_transformer((pca, [0, 1]), (StandardScaler(), [2])).fit_transform(IRIS)
+
+    assert close(run(PCA(1)), run(decomposition.PCA(1)))

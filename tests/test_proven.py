@@ -16,6 +16,8 @@ from pcaref.proof.elimination import PRIME, free_columns
 from pcaref.proof.enclose import enclosures
 from pcaref.proof.estimate import measured
 from pcaref.proof.refine import first_estimate, refined
+from pcaref.proof.ties import is_one_eigenvalue_each
+from pcaref.scaled import Pencil
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -119,6 +121,7 @@ def test_the_global_precision_of_mpmath_is_neither_read_nor_changed():
         assert mpmath.mp.dps == 3
         assert isinstance(value, mpmath.mpf)
         assert str(value) == "0." + "3" * 40
+        assert f"{value:.30f}" == "0." + "3" * 30
         assert str(value * 2) == "0." + "6" * 39 + "7"
 
 
@@ -159,3 +162,33 @@ def test_rounded_products_are_within_a_few_units_at_any_shift(shift):
     rng = random.Random(shift)
     left, right = ([[rng.randint(-(2**b), 2**b) for _ in range(5)]] * 2 for b in (70, 130))
     assert abs(rounded_dots(left, right, shift)[0][0] - (dots(left, right)[0][0] >> shift)) <= 4
+
+
+def test_many_irrational_ties():
+    """The eigenvalues of a table of cyclic shifts are the powers of its Fourier components."""
+    rng, mp.dps = random.Random(0), 40
+    pattern = [Fraction(rng.gauss(0, 1)) for _ in range(24)]
+    pca = PCA(divisor="none").fit([pattern[i:] + pattern[:i] for i in range(24)])
+    waves = [
+        sum(number(x) * mp.expjpi(mp.mpf(i * k) / 12) for i, x in enumerate(pattern))
+        for k in range(1, 24)
+    ]
+    assert pca.explained_variance_ == sorted(
+        [0, *(float(abs(w) ** 2) for w in waves)], reverse=True
+    )
+    assert [len(tie) for tie in pca.ties_] == [2] * 11
+
+
+@pytest.mark.parametrize("nudge", [0, 1])
+def test_the_proof_of_ties_refuses_a_near_tie(nudge):
+    big = 10**60
+    A = [[2 * big, big, 0, 0], [big, big, 0, 0], [0, 0, 2 * big + nudge, big], [0, 0, big, big]]
+    estimate = first_estimate(A)
+    clusters = enclosures(estimate, Fraction(1), 300)
+    assert [len(cluster.indices) for cluster in clusters] == [2, 2]
+    assert is_one_eigenvalue_each(Pencil(A, [1] * 4), clusters, estimate.scale) is (nudge == 0)
+
+
+def test_a_share_that_a_rounded_matrix_meets_exactly():
+    C = [[3.03, 2.01, 0, 0], [2.01, 1.32, 0, 0], [0, 0, 1.01, 0.67], [0, 0, 0.67, 0.44]]
+    assert PCA(0.75).fit_covariance(C).n_components_ == 2

@@ -68,8 +68,10 @@ def test_lda_matches_scikit_learn(X, y):
     assert distance_up_to_sign(lda.transform(X), peer.transform(X)) < 1e-11
     assert distance_up_to_sign(lda.scalings_, peer.scalings_) < 1e-11
     assert lda.predict(X) == peer.predict(X).tolist()
-    for name in ("means_", "xbar_", "priors_", "explained_variance_ratio_"):
+    for name in ("means_", "xbar_", "priors_", "explained_variance_ratio_", "coef_", "intercept_"):
         assert np.allclose(getattr(lda, name), getattr(peer, name), rtol=1e-12, atol=0)
+    assert np.allclose(lda.decision_function(X), peer.decision_function(X), rtol=0, atol=1e-10)
+    assert (lda.predict(X) == "a") == (peer.predict(X) == "a").tolist()
     assert np.allclose(lda.predict_proba(X), peer.predict_proba(X), rtol=0, atol=1e-12)
 
 

@@ -18,6 +18,7 @@ class Estimator:
 
     n_features_in_: int
     feature_names_in_: tuple[str, ...]
+    _computed: Set[int]
     _role: str | None = None  # "classifier" or "regressor", for those that learn from a `y`.
 
     @classmethod
@@ -46,11 +47,17 @@ class Estimator:
         return f"{type(self).__name__}({', '.join(changed)})"
 
     def _set_fitted(
-        self, width: int, names: Names, lacking: dict[str, str] | None = None, **results: Any
+        self,
+        width: int,
+        names: Names,
+        lacking: dict[str, str] | None = None,
+        computed: Set[int] = frozenset(),
+        **results: Any,
     ) -> None:
         """Replace all the results at once, so that a fit that fails changes nothing.
 
-        `lacking` gives the reason for each result that this fit cannot provide.
+        `lacking` gives the reason for each result that this fit cannot provide. `computed` has
+        the columns whose floats were read as binary, so that later rows are read the same way.
         """
         for name in [name for name in vars(self) if _is_result(name)]:
             delattr(self, name)
@@ -59,7 +66,7 @@ class Estimator:
             results["feature_names_in_"] = names
         else:
             lacking["feature_names_in_"] = "the columns had no names"
-        vars(self).update(results, n_features_in_=width, _lacking=lacking)
+        vars(self).update(results, n_features_in_=width, _lacking=lacking, _computed=computed)
 
     def _read_like_fit(self, X: Rows) -> Cells:
         """Check new rows against those that were fitted."""
@@ -77,7 +84,7 @@ class Estimator:
                 f"column {j + 1} is {now[j]!r}, but it was {then[j]!r} in fit; "
                 "give the same columns in the same order"
             )
-        return cells
+        return cells.with_computed(self._computed)
 
     def _numbered_names(self, count: int) -> list[str]:
         return [f"{type(self).__name__.lower()}{i}" for i in range(count)]

@@ -41,7 +41,7 @@ def require_metric(metric: str) -> None:
 
 def exact_distances(cells: Cells) -> Pencil:
     """Check a given matrix of distances: square, symmetric, not negative, with a zero diagonal."""
-    D = read_symmetric(cells)
+    D = _without_noise(read_symmetric(cells))
     for i, row in enumerate(D.integers):
         if row[i]:
             raise InputError(
@@ -55,6 +55,18 @@ def exact_distances(cells: Cells) -> Pencil:
                 "negative"
             )
     return D
+
+
+def _without_noise(D: Pencil) -> Pencil:
+    """Put 0 where only rounding has left a diagonal or a negative entry, as it does in 1 - r."""
+    noise = max(map(max, D.integers)) >> 44
+    rows = [
+        [0 if -noise <= x < 0 else x for x in row] if min(row) < 0 else [*row] for row in D.integers
+    ]
+    for i, row in enumerate(rows):
+        if abs(row[i]) <= noise:
+            row[i] = 0
+    return Pencil(rows, D.squares)
 
 
 def point_distances(

@@ -14,6 +14,7 @@ import math
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from pcaref import limits
@@ -22,11 +23,27 @@ from pcaref.inputs import read_cells
 from pcaref.integers import Row, dots, exact_root, transposed
 from pcaref.matrix import Matrix, Rows, Vector
 from pcaref.methods.base import Estimator, one_for_each_row, whole_number
-from pcaref.precision import Precision, PrecisionName
+from pcaref.precision import Floats, Precision, PrecisionName
 from pcaref.proof.axes import Axes
 from pcaref.proof.elimination import free_columns, solve
 from pcaref.proof.routes import require_solvable, spectrum_of_matrix
 from pcaref.scaled import Pencil, ScaledTable
+
+
+class Labels(Vector):
+    """Class labels. Comparing them with one label gives a mask, as in `X[predictions == "a"]`."""
+
+    __slots__ = ()
+    __hash__ = Vector.__hash__
+
+    def __eq__(self, other: object) -> Any:
+        if hasattr(other, "__len__") and not isinstance(other, str):
+            return super().__eq__(other)
+        return [label == other for label in self]
+
+    def __ne__(self, other: object) -> Any:
+        equal = self.__eq__(other)
+        return [not same for same in equal] if isinstance(equal, list) else super().__ne__(other)
 
 
 class _Model(NamedTuple):
@@ -122,8 +139,9 @@ class LinearDiscriminantAnalysis(Estimator):
         self._set_fitted(
             width,
             cells.names,
+            computed=cells.computed_columns(),
             _model_=model,
-            classes_=Vector(groups),
+            classes_=Labels(groups),
             priors_=Vector(map(precision.round, priors)),
             means_=Matrix(means),
             xbar_=model.mean.rounded(precision)[0],
@@ -154,24 +172,50 @@ class LinearDiscriminantAnalysis(Estimator):
         """Return names for the coordinates, as scikit-learn's pipelines expect."""
         return self._numbered_names(self.scalings_.shape[1])
 
-    def predict_proba(self, X: Rows) -> Matrix:
-        """Return each class's probability, as floats, if the classes are normal with covariance W.
+    def _evidence(self, X: Rows) -> tuple[list[Vector], int]:
+        """Return x·zₖ - mₖ·zₖ/2 + log pₖ for each row and class, over one denominator.
 
-        It is proportional to pₖ·exp(x·zₖ - mₖ·zₖ/2).
+        If the classes are normal with covariance W, that is the log of class k's probability,
+        plus something that all the classes share. Only the logarithm is rounded.
         """
         (products, denominator), model = self._products(X), self._model_
-        thresholds = [distance * denominator // 2 for distance in model.distances]
+        constants = [Fraction(math.log(p)) - d / 2 for p, d in zip(model.priors, model.distances)]
+        offsets = [round(constant * denominator * 2**64) for constant in constants]
+        return [Vector(row) * 2**64 + offsets for row in zip(*products)], denominator * 2**64
+
+    def decision_function(self, X: Rows) -> Matrix | Vector:
+        """Return each class's log-probability up to a constant; for two classes, the log-odds."""
+        rows, denominator = self._evidence(X)
+        if len(self.classes_) == 2:
+            return Floats().ratios((second - first for first, second in rows), denominator)
+        return Matrix(Floats().ratios(row, denominator) for row in rows)
+
+    def predict_proba(self, X: Rows) -> Matrix:
+        """Return each class's probability, as floats."""
+        rows, denominator = self._evidence(X)
         probabilities = []
-        for row in zip(*products):
-            exponents = Vector(row) - thresholds
-            gaps = [min(gap, 1000 * denominator) for gap in max(exponents) - exponents]
-            weights = Vector(p * math.exp(-g / denominator) for p, g in zip(model.priors, gaps))
+        for row in rows:
+            gaps = [min(gap, 1000 * denominator) / denominator for gap in max(row) - row]
+            weights = Vector(math.exp(-gap) for gap in gaps)
             probabilities.append(weights / weights.sum())
         return Matrix(probabilities)
 
+    @cached_property
+    def coef_(self) -> Matrix:
+        """The weights of `decision_function`: each zₖ as a row; for two classes, z₁ - z₀."""
+        _, z, denominator, *_, precision = self._model_
+        rows = [Vector(z[1]) - z[0]] if len(z) == 2 else z
+        return Matrix(precision.ratios(row, denominator) for row in rows)
+
+    @cached_property
+    def intercept_(self) -> Vector:
+        """`decision_function` at a row of zeros."""
+        at_zero = self.decision_function([[0] * self.n_features_in_])
+        return Vector(at_zero[0]) if isinstance(at_zero, Matrix) else at_zero
+
     def predict(self, X: Rows) -> Vector:
         """Return the likeliest class of each row."""
-        return Vector(self.classes_[row.index(max(row))] for row in self.predict_proba(X))
+        return Labels(self.classes_[row.index(max(row))] for row in self._evidence(X)[0])
 
     def score(self, X: Rows, y: Any) -> float:
         """Return the share of the rows that are classified correctly."""

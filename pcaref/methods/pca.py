@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from pcaref.errors import InputError, UnavailableError
@@ -115,14 +114,16 @@ class PCA(Estimator):
         if self.svd_solver != "randomized":
             require_solvable(rows, columns, precision)
         names = _checked_names(feature_names, columns) or source.names
-        if not isinstance(source, Moments):
+        if isinstance(source, Moments):
+            sample = Sample.of_moments(source, names, self.divisor, self.standardize)
+        elif rows <= columns or self.svd_solver in pca_solvers.ON_THE_ROWS:
             source.names = names
-            if rows <= columns or self.svd_solver in pca_solvers.ON_THE_ROWS:
-                return self._fit(Sample.of_rows(source, self.divisor, self.standardize), precision)
-            source = Moments.of_table(source.require_scaled())
-        return self._fit(
-            Sample.of_moments(source, names, self.divisor, self.standardize), precision
-        )
+            sample = Sample.of_rows(source, self.divisor, self.standardize)
+        else:
+            moments = Moments.of_table(source.require_scaled())
+            sample = Sample.of_moments(moments, names, self.divisor, self.standardize)
+        sample.computed = source.computed_columns()
+        return self._fit(sample, precision)
 
     def fit_covariance(
         self,
@@ -142,7 +143,7 @@ class PCA(Estimator):
         require_solvable(*cells.shape, precision)
         width = cells.shape[1]
         cells.names = _checked_names(feature_names, width) or cells.names
-        centre = None if mean is None else read_mean(mean, width).require_scaled()
+        centre = None if mean is None else read_mean(mean, width, cells.names).require_scaled()
         require_semidefinite(cells)
         return self._fit(Sample.of_matrix(cells, centre, self.standardize), precision)
 
@@ -201,6 +202,7 @@ class PCA(Estimator):
             sample.width,
             sample.names,
             lacking,
+            sample.computed,
             _model_=_Model(sample, axes, precision, self.svd_solver, bool(self.whiten)),
             n_components_=count,
             components_=axes.components(0, precision),
@@ -295,13 +297,15 @@ def _variances(
 ) -> dict[str, Any]:
     """Return the results that depend on the eigenvalues alone."""
     values = list(spectrum.values[: spectrum.positive])
-    is_complete = not isinstance(spectrum, PlainSpectrum)
-    has_negative = is_complete and spectrum.values[-1] != 0 and len(values) < sample.width
-    total = sum(values) if has_negative else sample.trace
     kept = values[:count] + [0] * (count - len(values))
-    rest = sum(values[count:]) if is_complete else max(total - sum(kept), 0)
-    running = list(accumulate(kept))
-    if is_complete:  # Once all the variance is in, say so plainly.
+    running = [precision.total(kept[: i + 1]) for i in range(count)]
+    total: Number = sample.trace
+    if isinstance(spectrum, PlainSpectrum):  # It may not have found the eigenvalues left out.
+        rest = max(total - running[-1], 0)
+    else:
+        if spectrum.values[-1] != 0 and len(values) < sample.width:  # Negative ones count as 0.
+            total = precision.total(values)
+        rest = precision.total(values[count:])
         running = [total if i + 1 >= len(values) else part for i, part in enumerate(running)]
     left_out = sample.most_components - count
     return {

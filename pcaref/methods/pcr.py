@@ -96,6 +96,7 @@ class PCR(Estimator):
         self._set_fitted(
             sample.width,
             cells.names,
+            computed=cells.computed_columns(),
             coef_=Vector(map(precision.round, beta)),
             intercept_=precision.round(intercept),
             n_components_=count,
@@ -109,7 +110,7 @@ class PCR(Estimator):
 
     def _predicted(self, X: Rows, precision: Precision) -> Vector:
         cells = self._read_like_fit(X)
-        with_ones = Cells([*cells.columns, [1] * cells.shape[0]])
+        with_ones = Cells([*cells.columns, [1] * cells.shape[0]], computed=cells.computed)
         return Vector(project(with_ones, [self._line_[0]], precision=precision)[:, 0])
 
     def score(self, X: Rows, y: Any) -> Number:

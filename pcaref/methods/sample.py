@@ -1,5 +1,6 @@
 """What PCA needs to know of its input, whether that came as rows, as moments or as a matrix."""
 
+from collections.abc import Set
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -37,6 +38,7 @@ class Sample:
         count: int | None,
     ) -> None:
         self.names, self.mean, self.count = names, mean, count
+        self.computed: Set[int] = frozenset()  # The columns whose floats were not typed
         self.width = len(source.squares)
         variances = source.diagonal() if isinstance(source, Pencil) else source.sums_of_squares()
         self.trace = Fraction(self.width if standardize else sum(variances))

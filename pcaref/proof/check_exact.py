@@ -45,9 +45,10 @@ def check_exact(pencil: Pencil, values: Sequence[Expr], vectors: Matrix) -> Cert
     true_places = [at for at, (_, repeats) in enumerate(intervals) for _ in range(repeats)]
     numbers = [_read_value(value) for value in values]
     places = [
-        number and _place(*number, chi, [ends for ends, _ in intervals]) for number in numbers
+        _place(*number, chi, [ends for ends, _ in intervals]) if number else None
+        for number in numbers
     ]
-    pairs = [number and _read_vector(*number, v, B) for number, v in zip(numbers, vectors)]
+    pairs = [_read_vector(*number, v, B) if number else None for number, v in zip(numbers, vectors)]
 
     verdicts = [_identities(pair, pencil) if pair else (False, False, False) for pair in pairs]
     solves, units, spreads = zip(*verdicts)

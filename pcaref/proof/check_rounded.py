@@ -46,8 +46,10 @@ def check_rounded(
     solves, spreads = [], []
     for value, v, slack in zip(values, vectors, slacks):
         length, spread, residual = _measured(pencil, v, 2 * bits)
+        # With v = u + e and ‖e‖ ≤ δ, the residual is (C - λ)·e, and ‖C‖ is at most the trace.
         allowed = 2 * (slack + delta * trace)
         solves.append(length > 0 and residual + length * (spread - value) ** 2 <= allowed**2)
+        # And vᵀCv = λ + 2λ·(u·e) + eᵀCe, so the large eigenvalues enter only at second order.
         allowed = 2 * slack + 3 * delta * abs(value) + 2 * delta**2 * trace
         spreads.append(abs(spread * length - value) <= allowed)
     if witnesses:

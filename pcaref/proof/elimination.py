@@ -59,6 +59,21 @@ def solve(A: Sequence[Row], targets: Sequence[Row]) -> tuple[list[Row], int] | N
     return solutions, determinant
 
 
+def first_dependency(vectors: Sequence[Row], modulus: int) -> list[int]:
+    """Return small weights, ending in 1, that make the first few vectors add up to 0; or [].
+
+    The sum is 0 modulo a power of the prime, so it is only a guess at the true one.
+
+    >>> first_dependency([[1, 0], [1, 1], [5, 3], [0, 7]], PRIME)
+    [-2, -3, 1]
+    """
+    width = len(vectors)
+    pivots = _echelon([[x % modulus for x in row] for row in zip(*vectors[::-1])], width, modulus)
+    free = max(set(range(width)) - set(pivots), default=width)
+    x = _dependency(free, pivots, modulus)
+    return [_signed(x.get(j, 0), modulus) for j in reversed(range(free, width))]
+
+
 def _echelon(rows: Sequence[Row], width: int, modulus: int = 0) -> dict[int, Row]:
     """Eliminate from the right, and return the pivot row of each column that has one.
 
@@ -66,7 +81,9 @@ def _echelon(rows: Sequence[Row], width: int, modulus: int = 0) -> dict[int, Row
     """
     pivots, previous = {}, 1
     for j in reversed(range(width)):
-        at = next((i for i, row in enumerate(rows) if row[j]), None)
+        at = next(
+            (i for i, row in enumerate(rows) if (row[j] % PRIME if modulus else row[j])), None
+        )
         if at is None:
             continue
         top = rows[at]
@@ -84,12 +101,22 @@ def _echelon(rows: Sequence[Row], width: int, modulus: int = 0) -> dict[int, Row
     return pivots
 
 
-def _is_confirmed(free: int, pivots: dict[int, Row], rows: Sequence[Row]) -> bool:
-    """Return whether a column's dependency modulo the prime, read as small fractions, is true."""
+def _dependency(free: int, pivots: dict[int, Row], modulus: int) -> dict[int, int]:
+    """Return the weights of the columns that add up to 0, with a weight of 1 on the free one."""
     x = {free: 1}
     for j in sorted(pivots):
-        if rest := sum(pivots[j][i] * weight for i, weight in x.items() if i < j) % PRIME:
-            x[j] = PRIME - rest
+        if rest := sum(pivots[j][i] * weight for i, weight in x.items() if i < j) % modulus:
+            x[j] = modulus - rest
+    return x
+
+
+def _signed(residue: int, modulus: int) -> int:
+    return (residue + modulus // 2) % modulus - modulus // 2
+
+
+def _is_confirmed(free: int, pivots: dict[int, Row], rows: Sequence[Row]) -> bool:
+    """Return whether a column's dependency modulo the prime, read as small fractions, is true."""
+    x = _dependency(free, pivots, PRIME)
     common = lcm(*(Fraction(w, PRIME).limit_denominator(2**62).denominator for w in x.values()))
-    weights = [(w * common + PRIME // 2) % PRIME - PRIME // 2 for w in x.values()]
+    weights = [_signed(w * common, PRIME) for w in x.values()]
     return bool(weights[0]) and not any(dot((row[j] for j in x), weights) for row in rows)

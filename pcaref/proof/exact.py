@@ -99,20 +99,18 @@ class ExactSpectrum:
 
     def axes(self, count: int, for_scores: bool = True) -> ExactAxes:
         """Return the first `count` eigenpairs, which are good for anything."""
-        guides = self.proven.axes(count, for_scores=False)
-        pivots = [leading_index(v, 1 << guides.scale) for v in guides.vectors]
-        axes: list[Axis] = []
-        for cluster, root in zip(self.proven.clusters, self._roots):
-            first, wanted = cluster.indices.start, count - cluster.indices.start
-            if wanted <= 0:
-                break
+        proven, axes = self.proven, []
+        one = 1 << proven.axes(count, for_scores=False).scale
+        for cluster, root in zip(proven.clusters, self._roots):
+            first, is_lone = cluster.indices.start, len(cluster.indices) == 1
+            guides = [v for v, _ in islice(proven.basis_of(cluster), max(0, count - first))]
+            pivots = [leading_index(v, one) for v in guides]
             # A lone eigenvector can come from any column. That of its largest entry cancels least.
-            lone = [[int(i == pivots[first]) for i in range(self.proven.size)]]
-            space = self.proven.algebra.eigenspace(cluster, None if cluster.indices[1:] else lone)
-            for (k, y, Q), guide in zip(islice(space, wanted), guides.vectors[first:]):
-                # The entry y[k] has the sign of κ, which changes at every eigenvalue passed.
-                agrees = len(cluster.indices) == 1 or guide[k] > 0
-                sign = (-1) ** first * (1 if agrees else -1)
+            columns = [[int(i == k) for i in range(proven.size)] for k in pivots]
+            space = proven.algebra.eigenspace(cluster, columns if is_lone else None)
+            for guide, pivot, (_, y, Q) in zip(guides, pivots, space):
+                # y is κ times a projection, and κ changes sign at every eigenvalue passed.
+                sign = (-1) ** first * (1 if is_lone or guide[pivot] > 0 else -1)
                 coefficients, unit = whole([entry * sign for entry in y])
                 axes.append(Axis(root, cluster.centre > 0, coefficients, Q.quo_ground(unit**2)))
         return ExactAxes(axes, self.proven.pencil.squares)

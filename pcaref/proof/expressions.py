@@ -125,8 +125,12 @@ class Root:
         return [top ** (count - k) * bottom**k for k in range(count + 1)]
 
     def _approximation(self, bits: int) -> tuple[Fraction, Fraction]:
-        """Return a short fraction near λ and a bound on its error, about 2^-bits of λ."""
-        below = (-1) ** (len(self.f) - 1 - self.index) * (-1 if self.f[0] > 0 else 1)
+        """Return a short fraction near λ and a bound on its error, about 2^-bits of λ.
+
+        >>> float(Root([1, 0, -2], 1, Fraction(1), Fraction(2))._approximation(60)[0])
+        1.4142135623730951
+        """
+        below = (-1) ** (len(self.f) - 1 - self.index) * (1 if self.f[0] > 0 else -1)  # f left of λ
         while (self.high - self.low) * 2**bits > abs(self.low):
             middle = (self.low + self.high) / 2
             if sign_at(self.f, middle) == below:

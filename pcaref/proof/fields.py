@@ -68,9 +68,9 @@ class Field:
         if e.is_Mul:
             return reduce(self.product, map(self.terms, e.args))
         if e.is_Pow and e.exp.is_Rational and e.exp.q <= 2:
-            base, (whole, half) = self.element(e.base), divmod(2 * e.exp.p // e.exp.q + 1, 2)
+            base, whole = self.element(e.base), int(e.exp.ceiling())  # b^(k - ½) = bᵏ/√b
             power = base**whole if whole >= 0 else self.inverse(base) ** -whole
-            return [Term(self._short(power), ONE if half else base)]
+            return [Term(self._short(power), ONE if e.exp.q == 1 else base)]
         raise UnreadableError
 
     def element(self, e: Expr) -> Element:

@@ -11,12 +11,13 @@ from functools import lru_cache
 from itertools import product
 
 import sympy
-from sympy import QQ, Add, CRootOf, Expr, Poly, ring
+from sympy import QQ, CRootOf, Expr, Poly, ring
 
 from pcaref.matrix import Matrix, dot
 from pcaref.proof.algebra import x
 from pcaref.proof.expressions import Root, whole
 from pcaref.proof.fields import Element, Field, Term, UnreadableError, field, field_of, g
+from pcaref.radicals import total
 
 
 def exact_dots(left: Matrix, right: Matrix) -> Matrix:
@@ -31,8 +32,8 @@ def _exact_dot(u: Sequence[Expr], v: Sequence[Expr]) -> Expr:
             K = field_of(a, b)
             sums[K] += K.product(K.terms(a), K.terms(b))
     except UnreadableError:  # Symbols, numbers such as π, or two different eigenvalues at once.
-        total = sympy.S.Zero if _is_zero_across_fields(u, v) else dot(u, v)
-        return total if total.has(CRootOf) else sympy.expand(total)
+        result = sympy.S.Zero if _is_zero_across_fields(u, v) else dot(u, v)
+        return result if result.has(CRootOf) else sympy.expand(result)
     sums = {K: K.sum(Term(t % K.modulus, s) for t, s in terms) for K, terms in sums.items()}
     plain = sums.pop(field(None), [])
     for K in list(sums):
@@ -40,7 +41,7 @@ def _exact_dot(u: Sequence[Expr], v: Sequence[Expr]) -> Expr:
             plain += _take_plain_terms(K, sums)
     sums[field(None)] = field(None).sum(plain)
     parts = [_expression(K, term) for K, terms in sums.items() for term in terms]
-    return parts[0] if len(parts) == 1 else Add(*parts)
+    return parts[0] if len(parts) == 1 else total(parts)
 
 
 def _is_zero_across_fields(u: Sequence[Expr], v: Sequence[Expr]) -> bool:
@@ -59,18 +60,18 @@ def _is_zero_across_fields(u: Sequence[Expr], v: Sequence[Expr]) -> bool:
     def in_h(element: Element) -> Element:
         return element.set_ring(two_variables).compose(g2, h)
 
-    total = two_variables.zero
+    result = two_variables.zero
     for (a, s), (b, t) in pairs:
         (_, s0), (_, t0) = pairs[0]  # Bring every product over the first one's root.
         scale = t.LC / t0.LC
         left, right = K.root_of_ratio(s0, s * scale), L.root_of_ratio(t0 * scale, t)
         if not (left and right):
             return False
-        total += (a * left).set_ring(two_variables) * in_h(b * right)
+        result += (a * left).set_ring(two_variables) * in_h(b * right)
     f, other = K.modulus.set_ring(two_variables), in_h(L.modulus)
     if K.modulus == L.modulus and K.index != L.index:
         other = (other - f).quo(h - g2)
-    return not total.rem([other, f])
+    return not result.rem([other, f])
 
 
 def _take_plain_terms(K: Field, sums: dict[Field, list[Term]]) -> list[Term]:

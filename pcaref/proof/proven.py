@@ -2,7 +2,7 @@
 
     refine.py        finds good approximations, by any means
     enclose.py       proves intervals around them, from the residuals in estimate.py
-    elimination.py   settles what digits never can: exact zeros and exact ties
+    elimination.py   settles what digits never can: exact zeros, and exact ties (with ties.py)
     basis.py         picks the eigenvectors, with error bounds
 
 This file goes round those four, with more bits each time, until the bounds are small enough.
@@ -22,6 +22,7 @@ from pcaref.proof.basis import Projector, basis
 from pcaref.proof.elimination import free_columns
 from pcaref.proof.enclose import Cluster, enclosures
 from pcaref.proof.refine import FLOAT_SCALE, first_estimate, refined
+from pcaref.proof.ties import is_one_eigenvalue_each
 from pcaref.scaled import Pencil
 from pcaref.solvers.geometry import oriented
 
@@ -61,45 +62,51 @@ class ProvenSpectrum:
             self._estimate = refined(self._estimate, N, bits)
             self.scale = self._estimate.scale
             clusters = enclosures(self._estimate, unit, bits) or []
-            # Start with the smallest, which are the likeliest to need more bits.
-            settled = []
-            for cluster in sorted(clusters, key=lambda cluster: abs(cluster.centre)):
-                if not (proven := self._settled(cluster, len(clusters))):
-                    break
-                settled.append(proven)
-            if clusters and len(settled) == len(clusters):
-                self.clusters = sorted(settled, key=lambda cluster: cluster.indices.start)
+            if settled := self._settled(clusters):
+                self.clusters = settled
                 return
 
     def _fixed_point(self, bits: int) -> tuple[Sequence[Row], Fraction]:
         return self.pencil.fixed_point(bits)
 
-    def _settled(self, cluster: Cluster, cluster_count: int) -> Cluster | None:
-        """Return the cluster if it is a single eigenvalue that is known well enough."""
-        indices, centre, radius, *_ = cluster
-        if abs(centre) <= radius:
-            return self._pinned(cluster, Fraction(0))
-        if radius * 2**self.bits > abs(centre):
+    def _settled(self, clusters: list[Cluster]) -> list[Cluster] | None:
+        """Return the clusters if each is a single eigenvalue, and is known well enough."""
+        for _, centre, radius, *_ in clusters:
+            if radius < abs(centre) < radius * 2**self.bits:
+                return None
+        clusters = [*map(self._pinned, clusters)]
+        doubtful = [
+            c for c in clusters if c.radius and (c.indices[1:] or abs(c.centre) <= c.radius)
+        ]
+        if not doubtful:
+            return clusters
+        if any(abs(cluster.centre) <= cluster.radius for cluster in doubtful):
             return None
-        if len(indices) == 1:
-            return cluster
-        # Most ties are at a fraction, and then at the simplest one nearby.
-        simple = centre.limit_denominator(int(square_root(1 / radius, 2) / 4) + 1)
-        if abs(simple - centre) <= radius and (pinned := self._pinned(cluster, simple)):
-            return pinned
-        # Algebra is the last resort: first let the digits have a fair chance to part them.
+        # Irrational ties are rare, so first let the digits have a fair chance to part them.
         if self._extra_bits < 2 * longest([*self.pencil.integers, self.pencil.squares]):
             return None
-        return cluster if self.algebra.distinct_count == cluster_count else None
+        are_ties = is_one_eigenvalue_each(self.pencil, clusters, self.scale)
+        if are_ties is None:
+            are_ties = self.algebra.distinct_count == len(clusters)
+        return clusters if are_ties else None
 
-    def _pinned(self, cluster: Cluster, value: Fraction) -> Cluster | None:
-        """Return the cluster with no radius left, if all its eigenvalues are exactly `value`."""
-        count = len(cluster.indices)
+    def _pinned(self, cluster: Cluster) -> Cluster:
+        """Return the cluster with no radius left, if it is exactly 0 or a tie at a fraction.
+
+        The fraction to try is the simplest one nearby.
+        """
+        indices, centre, radius, *_ = cluster
+        value = Fraction(0)
+        if abs(centre) > radius:
+            if len(indices) == 1:
+                return cluster
+            value = centre.limit_denominator(int(square_root(1 / radius, 2) / 2**8) + 1)
+        if abs(value - centre) > radius:
+            return cluster
         if not self._kernels.get(value):
-            self._kernels[value] = free_columns(self._minus(value), at_least=count)
-        if len(self._kernels[value]) < count:
-            return None
-        return cluster._replace(centre=value, radius=Fraction(0))
+            self._kernels[value] = free_columns(self._minus(value), at_least=len(indices))
+        is_exact = len(self._kernels[value]) >= len(indices)
+        return cluster._replace(centre=value, radius=Fraction(0)) if is_exact else cluster
 
     def _minus(self, value: Fraction) -> Sequence[Row]:
         return self.pencil.minus(value)
@@ -134,12 +141,12 @@ class ProvenSpectrum:
         weights = [(i < count) - share for i in range(self.positive)]
         while True:
             radii = [cluster.radius for cluster in self.clusters for _ in cluster.indices]
-            excess, doubt = (
-                Fraction(dot(weights, self.values[: self.positive])),
-                sum(radii[: len(weights)]),
-            )
+            excess = Fraction(dot(weights, self.values[: self.positive]))
+            doubt = sum(radii[: self.positive])
             if abs(excess) > doubt or not doubt:
                 return excess > 0
+            if self.values[-1] < 0:  # A rounded matrix: its last digits are noise in any case.
+                return False
             if self.algebra.is_zero_sum(weights, self.clusters):
                 return False
             self.sharpen()
@@ -167,7 +174,7 @@ class ProvenSpectrum:
                 square_root((abs(cluster.centre) or smallest) / largest, 2) if for_scores else 1
             )
             allowed = int(spread * 2 ** (self.scale - self.bits))
-            for vector, error in islice(self._basis(cluster), wanted):
+            for vector, error in islice(self.basis_of(cluster), wanted):
                 if error > allowed:
                     return None
                 vectors.append(oriented(vector, unit=1 << self.scale))
@@ -176,7 +183,8 @@ class ProvenSpectrum:
                 return None
         return FixedPointAxes(self.values[:count], vectors, errors, self.scale)
 
-    def _basis(self, cluster: Cluster) -> Iterable[tuple[Row, int]]:
+    def basis_of(self, cluster: Cluster) -> Iterable[tuple[Row, int]]:
+        """Return an eigenvalue's vectors, before the sign rule, each with its error bound."""
         projector = self._projector(cluster)
         if len(cluster.indices) == 1 and not projector.complement:
             return [(projector.vectors[0], 2 * projector.error)]  # ‖v - u‖ ≤ 2‖v·vᵀ - u·uᵀ‖
