@@ -109,7 +109,7 @@ def test_digits_are_strings_and_all_shown(fit):
 def test_exact_closed_forms(fit):
     words = (FOUR, "--precision", "exact", "--divisor", "none")
     report = fit(*words, "--certificate")
-    assert line(report, "Variance (eigenvalue)") == ["40", "0"]
+    assert line(report, "Sum of squares (eigenvalue)") == ["40", "0"]
     assert line(report, "x")[:3] == ["√2/2", "≈", "0.7071067812"]
     assert "every check holds" in report
     assert fit(*words, "-k1", "--scores", "-").split() == [
@@ -227,7 +227,7 @@ def test_memory_stays_flat_from_standard_input_to_scores(fit, tmp_path, monkeypa
             tracemalloc.stop()
 
     peak(10)  # Imports are counted here.
-    assert peak(12_000) - peak(2_000) < 500_000  # The extra rows, if held, would take 2 MB.
+    assert peak(5_000) - peak(1_000) < 200_000  # The extra rows, if held, would take 800 kB.
 
 
 @pytest.mark.parametrize(

@@ -1,23 +1,20 @@
 """`pcaref embed`: map the rows of a table to a few coordinates, write them, and draw them."""
 
 import argparse
-import os
 import re
 import sys
-from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
 import pcaref
 from pcaref import limits
 from pcaref.cli import options
+from pcaref.cli.outputs import check_outputs, point_labels
 from pcaref.errors import InputError, LimitError, PcarefError
 from pcaref.inputs import Cells, read_cells
 from pcaref.matrix import Matrix
 from pcaref.methods.distances import exact_distances
-from pcaref.tables import Table, TableFile, check_output, open_table, write_table
-from pcaref.tables.numbers import read_plain
-from pcaref.tables.writing import delimiter_for
+from pcaref.tables import Table, TableFile, open_table, write_table
 
 FROM_DISTANCES = ("mds", "isomap", "tsne")
 
@@ -80,7 +77,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     _check_options(arguments)
-    _check_outputs(arguments)
+    check_outputs(arguments.data, arguments.output, arguments.plot)
     with open_table(arguments.data, options.table_options(arguments)) as file:
         table = _read(file, arguments.method)
         row_names = table.row_names
@@ -97,7 +94,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise type(error)(_in_flags(str(error))) from None
     headings = [f"{found.heading}{i + 1}" for i in range(found.coordinates.shape[1])]
     if arguments.plot is not None:
-        _draw(found, headings, table, arguments.plot)
+        from pcaref import plots
+
+        plots.save(plots.scatter(found.coordinates, point_labels(table), headings), arguments.plot)
     labels = ({"": row_names} if row_names else {}) | table.labels
     lines = (([text[i] for text in labels.values()], y) for i, y in enumerate(found.coordinates))
     write_table(arguments.output, list(labels), headings, lines, arguments.data)
@@ -117,19 +116,6 @@ def _check_options(arguments: argparse.Namespace) -> None:
         raise InputError("--eps chooses the number of coordinates; leave out -k")
     if arguments.seed < 0:
         raise InputError(f"--seed must be 0 or more, not {arguments.seed}")
-
-
-def _check_outputs(arguments: argparse.Namespace) -> None:
-    """Refuse what cannot be written before any work is done."""
-    check_output(arguments.output, arguments.data)
-    delimiter_for(arguments.output)
-    if arguments.plot is not None:
-        from pcaref import plots
-
-        plots.format_of(arguments.plot)
-        check_output(arguments.plot, arguments.data)
-        if os.path.realpath(arguments.output) == os.path.realpath(arguments.plot):
-            raise InputError("--output and --plot name the same file")
 
 
 def _read(file: TableFile, method: str) -> Table:
@@ -163,14 +149,6 @@ def _in_flags(message: str) -> str:
     """Respell the keywords of the estimators as the options of this command."""
     message = re.sub(r"\b(?:n_)?(neighbors|perplexity|eps)(?:=|(?= must be a))", r"--\1 ", message)
     return message.replace("  ", " ").replace("n_components", "-k")
-
-
-def _draw(found: Map, headings: Sequence[str], table: Table, path: str) -> None:
-    from pcaref import plots
-
-    names = table.groups or next(iter(table.labels.values()), table.row_names)
-    numbers = read_plain(names, ".") if table.labels and names else None  # For a colour scale.
-    plots.save(plots.scatter(found.coordinates, numbers or names, headings), path)
 
 
 # The methods

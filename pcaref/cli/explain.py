@@ -7,7 +7,7 @@ from pcaref.cli import options
 from pcaref.cli.grid import screen_width
 from pcaref.errors import PcarefError
 from pcaref.lessons import explain
-from pcaref.tables import check_output, whole_file
+from pcaref.tables import check_output, open_table, whole_file
 
 FORMATS = {".md": "markdown", ".tex": "latex"}
 
@@ -28,7 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     check_output(arguments.output, arguments.data)
     keywords = options.model_options(arguments)
-    keywords["covariance" if arguments.covariance else "rows"] = options.table_from(arguments)
+    with open_table(arguments.data, options.table_options(arguments)) as file:
+        keywords["covariance" if arguments.covariance else "rows"] = file.read()
     try:
         solution = explain(**keywords)
     except PcarefError as error:

@@ -1,7 +1,6 @@
 """`pcaref fit`: run PCA on a table, in memory that does not grow with its rows."""
 
 import argparse
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, repeat
@@ -10,6 +9,7 @@ from random import Random
 from pcaref import limits
 from pcaref.cli import options
 from pcaref.cli.fit_result import DECIMAL_DIGITS, Fit
+from pcaref.cli.outputs import check_outputs, point_labels
 from pcaref.errors import InputError, PcarefError
 from pcaref.inputs import Cells
 from pcaref.matrix import Number, Rows
@@ -18,9 +18,7 @@ from pcaref.methods.pca_solvers import ON_THE_ROWS
 from pcaref.moments import Moments
 from pcaref.precision import Precision
 from pcaref.proof.routes import require_solvable
-from pcaref.tables import TableFile, check_output, open_table, write_table
-from pcaref.tables.numbers import read_plain
-from pcaref.tables.writing import delimiter_for
+from pcaref.tables import TableFile, open_table, write_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
         from pcaref.cli.fit_json import report
     else:
         from pcaref.cli.fit_text import report
-    _check_outputs(arguments)
+    check_outputs(arguments.data, arguments.scores, arguments.plot)
     with open_table(arguments.data, options.table_options(arguments)) as file:
         try:
             fit = _fit(file, arguments)
@@ -56,21 +54,6 @@ def run(arguments: argparse.Namespace) -> int:
             raise type(error)(options.in_flags(str(error))) from None
     print(text, file=sys.stderr if arguments.scores == "-" else sys.stdout)
     return int(fit.certificate is not None and not fit.certificate.holds)
-
-
-def _check_outputs(arguments: argparse.Namespace) -> None:
-    """Refuse what cannot be written before any work is done, or any file."""
-    scores, plot = arguments.scores, arguments.plot
-    if scores is not None:
-        check_output(scores, arguments.data)
-        delimiter_for(scores)
-    if plot is not None:
-        from pcaref import plots
-
-        plots.format_of(plot)
-        check_output(plot, arguments.data)
-        if scores is not None and os.path.realpath(scores) == os.path.realpath(plot):
-            raise InputError("--scores and --plot name the same file")
 
 
 def _fit(file: TableFile, arguments: argparse.Namespace) -> Fit:
@@ -114,12 +97,7 @@ def _draw(fit: Fit, path: str) -> None:
 
     count, chance = fit.pca.n_samples_, Random(0)
     table = fit.file.read(lambda: chance.random() * count < limits.PLOTTED_ROWS)
-    labels: Sequence[object] | None = table.groups or next(
-        iter(table.labels.values()), table.row_names
-    )
-    if table.groups and (numbers := read_plain(table.groups, ".")):
-        labels = numbers  # Many different numbers get a colour scale.
-    figure = plots.summary(fit.decimals or fit.pca, table, labels)
+    figure = plots.summary(fit.decimals or fit.pca, table, point_labels(table))
     if len(table) < count:
         figure.suptitle(f"A random {len(table):,} of the {count:,} rows are drawn")
     plots.save(figure, path)

@@ -50,7 +50,7 @@ def report(fit: Fit) -> str:
         found["diagnostics"] = {
             "bartlett": bartlett and bartlett._asdict(),
             "kmo": kmo and kmo._asdict(),
-            **variables._asdict(),
+            **{name: table.tolist() for name, table in variables._asdict().items()},
             "undefined": undefined,
         }
     lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in found.items())

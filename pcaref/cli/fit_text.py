@@ -16,6 +16,12 @@ IMPORTANCE = {
     "Proportion of variance": "explained_variance_ratio_",
     "Cumulative proportion": "cumulative_variance_ratio_",
 }
+IMPORTANCE_OF_SCATTER = {
+    "Singular value": "component_std_",
+    "Sum of squares (eigenvalue)": "explained_variance_",
+    "Proportion of variance": "explained_variance_ratio_",
+    "Cumulative proportion": "cumulative_variance_ratio_",
+}
 MOST_COMPONENTS, LEADING_COMPONENTS = 15, 6
 MOST_VARIABLES, LEADING_VARIABLES = 100, 15
 
@@ -47,11 +53,13 @@ def _preamble(fit: Fit) -> Iterator[str]:
     if labels := ["the row names"] * file.has_row_names + file.label_names:
         yield f"Labels, not used: {listing(labels, most=30)}"
     yield from file.notes
-    matrix = "scatter matrix" if pca.divisor == "none" else "covariance matrix"
-    matrix = "correlation matrix" if pca.standardize else matrix
+    matrix = "correlation matrix" if pca.standardize else "covariance matrix"
+    divisor = "no divisor" if pca.divisor == "none" else f"divisor {pca.divisor}"
+    if _is_scatter(pca):
+        matrix, divisor = "scatter matrix", "sums of squares are not divided"
     yield (
         f"Conventions: centred{' and' if pca.standardize else ', not'} standardised; {matrix}; "
-        f"divisor {pca.divisor}; each component's largest entry is positive"
+        f"{divisor}; each component's largest entry is positive"
     )
     kind = f"{pca.precision} digits" if isinstance(pca.precision, int) else pca.precision
     if pca.svd_solver != "auto":
@@ -62,6 +70,11 @@ def _preamble(fit: Fit) -> Iterator[str]:
         promise = ", proven"
     rounded = "; shown to 6 digits, and in full by --json" * (pca.precision == "float")
     yield f"Precision: {kind}{promise}{rounded}"
+
+
+def _is_scatter(pca: PCA) -> bool:
+    """Say whether the eigenvalues are sums of squares, and not variances."""
+    return pca.divisor == "none" and not pca.standardize
 
 
 def _shown(fit: Fit, read: Callable[[PCA], Sequence[Number]], style: str) -> list[str]:
@@ -77,8 +90,9 @@ def _shown(fit: Fit, read: Callable[[PCA], Sequence[Number]], style: str) -> lis
 
 
 def _importance(fit: Fit) -> str:
-    rows = [_shown(fit, attrgetter(name), "#.6g") for name in IMPORTANCE.values()]
-    return grid(list(IMPORTANCE), fit.headings, list(zip(*rows)))
+    measures = IMPORTANCE_OF_SCATTER if _is_scatter(fit.pca) else IMPORTANCE
+    rows = [_shown(fit, attrgetter(name), "#.6g") for name in measures.values()]
+    return grid(list(measures), fit.headings, list(zip(*rows)))
 
 
 def _extent(fit: Fit) -> tuple[int, list[str]]:
@@ -110,7 +124,7 @@ def _remarks(fit: Fit) -> Iterator[str]:
         from pcaref.cli.exact import defining_polynomials
 
         for places, polynomial in defining_polynomials(pca.explained_variance_):
-            subject = "variances of {} are roots" if places[1:] else "variance of {} is a root"
+            subject = "eigenvalues of {} are roots" if places[1:] else "eigenvalue of {} is a root"
             yield f"The {subject.format(_named(places))} of {polynomial}."
     if kept < most:
         yield f"Kept {kept} of {most} components."

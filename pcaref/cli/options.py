@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from pcaref.tables import Options, Table, read_table
+from pcaref.tables import Options
 
 
 def add_table_options(parser: argparse.ArgumentParser) -> None:
@@ -39,12 +39,7 @@ def table_options(arguments: argparse.Namespace) -> Options:
     return Options(**{name: getattr(arguments, name) for name in Options._fields})
 
 
-def table_from(arguments: argparse.Namespace) -> Table:
-    """Read the whole of DATA."""
-    return read_table(arguments.data, **table_options(arguments)._asdict())
-
-
-def add_model_options(parser: argparse.ArgumentParser, precision: str | None = "float") -> None:
+def add_model_options(parser: argparse.ArgumentParser, precision: str = "float") -> None:
     """Add the options of `PCA`, with the command's own default `precision`."""
     add = parser.add_argument_group("the model").add_argument
     add(
@@ -71,7 +66,7 @@ def add_model_options(parser: argparse.ArgumentParser, precision: str | None = "
         metavar="P",
         type=precision_or_digits,
         default=precision,
-        help="float, exact, or a number of digits" + f" (default: {precision})" * bool(precision),
+        help=f"float, exact, or a number of digits (default: {precision})",
     )
     add(
         "--solver",
