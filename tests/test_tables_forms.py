@@ -279,10 +279,17 @@ def test_skip_and_footer(read):
     [
         *("1,2; -3,4", "1 2;-3 4", "[[1,2],[-3,4]]", "[1 2; -3 4]", "(1, 2), (-3, 4)"),
         *("{{1, 2}, {-3, 4}}", "[[ 1  2]\n [-3  4]]", "x,y; 1,2; -3,4", "1;2\n-3;4"),
+        *("X = [[1, 2], [-3, 4]]", "np.array([[1, 2], [-3, 4]])"),
     ],
 )
 def test_typed_data(text):
     assert read_table(text).rows == [(1, 2), (-3, 4)]
+
+
+@pytest.mark.parametrize("text", ["x=1,-3; y=2,4", "x: 1 -3; y: 2 4", "x = (1, -3)\ny = (2, 4)"])
+def test_typed_variables(text):
+    table = read_table(text, transpose=True)
+    assert (table.rows, table.columns) == ([(1, 2), (-3, 4)], ["x", "y"])
 
 
 def test_open_files_and_standard_input(monkeypatch):

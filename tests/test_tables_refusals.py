@@ -52,6 +52,7 @@ REFUSALS = [
     ("0,1,2\n3,4,5\n6,7,9\n", "--header or --no-header"),
     ("land,1990,2000,2015\np,1,2,1950\nq,3,4,5\n", "--header or --no-header"),
     ("land,2020,1990\np,1,2\nq,3,4\n", "--header or --no-header"),
+    ("day,1,2,3,4\np,5,1,2,7\nq,3,3,8,1\n", "--header or --no-header"),
     ("land,2020\np,1\nq,3\n", "--header or --no-header"),
     ("n,a\np,1\nq,3\nMean,2\nSD,1.4\n", r"line 4 \('Mean'\).*--footer 2"),
     *((f"a,b\n1,{cell}\n3,{cell}\n", "plain number") for cell in ("√2", "1.5D+02", "'5")),

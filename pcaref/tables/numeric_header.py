@@ -53,7 +53,8 @@ def numbers_are_names(line: int, cells: list[str], rows: list[list[str]]) -> boo
             return True
         in_doubt = len(cells) > 2
     else:
-        in_doubt = len(tops) > 5 and len(steps) == 1
+        numbered = len(tops) > 3 and tops != cells and tops[0] in ("0", "1") and steps == {1}
+        in_doubt = numbered or (len(tops) > 5 and len(steps) == 1)
     if len(tops) > 2 and len(rows) > 2:
         in_doubt |= only_whole_row or 2 * sum(map(_is_far_from, tops, columns)) > len(tops)
     if in_doubt:

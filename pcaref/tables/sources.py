@@ -16,6 +16,13 @@ Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 EXAMPLES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data")
 BLOCK = 1 << 18
 
+MATRIX_NAME = re.compile(
+    r"\A(?:\w+ *= *)?(?:[\w.]+(?=\(\[))?(?=[\[({][^=]*\Z)"
+)  # X = np.array([...])
+NAMED_ROW = re.compile(
+    r"(?m)^ *([^\W\d]\w*) *[=:] *[\[(]?([-−+.\d][^=:;\])\n]*)[\])]?$"
+)  # x = 2, 3
+
 # A table has too few words to tell one code page from another, and its signs and digits look like
 # a wrong decoding to a detector made for prose. So it gets few choices, and next to no prose.
 DETECTION: dict[str, Any] = {
@@ -53,11 +60,14 @@ def typed_lines(text: str) -> str:
     >>> typed_lines("1,2; 3,4").splitlines(), typed_lines("[[1, 2], [3, 4]]").splitlines()
     (['1,2', ' 3,4'], ['1, 2', '3, 4'])
     """
-    text = text.strip()
+    text = MATRIX_NAME.sub("", text.strip())
     if text.startswith(("[", "(", "{")):
         text = re.sub(r"[\])}][\s,;]*[\[({]", "\n", text)
         return text.strip("[](){}, \t\r\n").replace(";", "\n")
-    return text if "\n" in text else text.replace(";", "\n")
+    lines = text if "\n" in text else text.replace(";", "\n")
+    if all(map(NAMED_ROW.fullmatch, lines.splitlines())):
+        return NAMED_ROW.sub(r"\1,\2" if "," in lines else r"\1 \2", lines)
+    return lines
 
 
 def name_of(source: Source) -> str:
