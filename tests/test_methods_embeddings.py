@@ -61,6 +61,14 @@ def test_mds_takes_the_older_spellings():
     assert old == MDS(metric="precomputed", metric_mds=False, max_iter=5).fit_transform(CITY_BLOCK)
 
 
+def test_rounding_on_the_diagonal_of_given_distances_is_not_a_fault():
+    noisy = CITY_BLOCK + np.diag(np.resize([2e-16, -2e-16, 0], len(CITY_BLOCK)))
+    mds = MDS(metric="precomputed", max_iter=1)
+    assert_allclose(mds.fit(noisy).dissimilarity_matrix_, CITY_BLOCK, atol=0)
+    with pytest.raises(InputError, match="itself"):
+        mds.fit(CITY_BLOCK + 1e-9 * np.eye(len(CITY_BLOCK)))
+
+
 def test_a_stress_too_large_for_a_float_leaves_the_map():
     mds = MDS().fit(CLOUD[:8] * 1e200)
     assert_allclose(mds.embedding_, np.array(MDS().fit_transform(CLOUD[:8])) * 1e200, rtol=1e-9)

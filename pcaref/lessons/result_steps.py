@@ -66,10 +66,8 @@ def choice(problem: Problem) -> Blocks:
 
 def _shares(problem: Problem) -> Table:
     """Return the table of shares. A long one still shows where the kept components end."""
-    shown, cells = (
-        sorted({*some(problem.most, 8, head=4), max(problem.k - 2, 0), problem.k - 1}),
-        [],
-    )
+    shown = sorted({*some(problem.most, 8, head=4), max(problem.k - 2, 0), problem.k - 1})
+    cells = []
     for m in shown:
         own, so_far = problem.share(range(m, m + 1)), problem.share(range(m + 1))
         cells += [one_line(problem.values[m]), _percent(own), _percent(so_far)]

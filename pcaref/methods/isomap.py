@@ -139,14 +139,15 @@ class Isomap(Embedding):
     def fit(self, X: Rows, y: Any = None) -> Self:
         """Find the map. `y` is ignored."""
         k = whole_number("n_components", self.n_components)
-        metric = "euclidean" if (self.metric, self.p) == ("minkowski", 2) else self.metric
+        metric = self.metric
+        if metric == "minkowski":
+            metric = "euclidean" if self.p == 2 else f"minkowski with p={self.p}"
         cells = read_points(X, k)
         count, radius = self._reach(cells.shape[0])
         D, unit = distance_matrix(cells, metric)
         points = None if metric == "precomputed" else cells.require_scaled()
-        reach = float(min(Fraction(radius) / unit, Fraction(1e300))) * (
-            1 + 1e-15
-        )  # Despite rounding.
+        slack = 1 + 1e-15  # A point at exactly the radius is within it, despite rounding.
+        reach = float(min(Fraction(radius) / unit, Fraction(1e300))) * slack
         model = _Model(points, count, reach, Matrix(), Matrix(), unit)
         graph = _graph(D, model)
         if math.inf in path_lengths(graph, 0):

@@ -133,10 +133,8 @@ class MDS(Embedding):
 
     def fit(self, X: Rows, y: Any = None, init: Rows | None = None) -> Self:
         """Find the map, starting from the map `init` if there is one. `y` is ignored."""
-        k, most = (
-            whole_number("n_components", self.n_components),
-            whole_number("max_iter", self.max_iter),
-        )
+        k = whole_number("n_components", self.n_components)
+        most = whole_number("max_iter", self.max_iter)
         eps, (metric, ordinal) = real_number("eps", self.eps, least=0), self._kind()
         normalized = ordinal
         if self.normalized_stress != "auto":
