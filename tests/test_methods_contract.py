@@ -50,6 +50,13 @@ def test_clone_pickle_and_pipeline(model):
     assert len(pipeline.get_feature_names_out()) == 2
 
 
+@pytest.mark.parametrize("model", [IncrementalPCA(2), Isomap(n_neighbors=4)], ids=repr)
+def test_a_computed_row_that_looks_typed_is_read_as_it_was_in_fit(model):
+    rows = [[1e12 + 0.1, 1.0, 2.0], *([1e12 + a / 7, b, c] for a, b, c in X)]
+    together = clone(model).fit(rows).transform(rows)
+    assert_allclose(clone(model).fit(rows).transform(rows[:1]), together[:1], rtol=1e-12)
+
+
 @every_map
 @pytest.mark.parametrize("scale", [1, 2**500, Fraction(1, 2**900)], ids=["1", "huge", "tiny"])
 def test_offset_and_scale_change_nothing(model, scale):

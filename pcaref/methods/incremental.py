@@ -14,7 +14,7 @@ Lin and Yang.)
 """
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from fractions import Fraction
 from itertools import chain, islice
 from typing import Any, NamedTuple, Self
@@ -28,7 +28,6 @@ from pcaref.precision import Floats, Precision
 from pcaref.progress import progress
 from pcaref.proof.axes import FixedPointAxes
 from pcaref.proof.routes import spectrum_of_table
-from pcaref.readings import is_typed, scaled_column
 from pcaref.scaled import ScaledTable
 from pcaref.steps import reconstruct
 
@@ -42,7 +41,7 @@ class _Memory(NamedTuple):
     rows: int
     totals: ScaledTable  # Σ x
     scatter: Vector  # Σ (x - μ)², for each column
-    typed: list[bool]  # Whether each column's floats have all looked typed
+    computed: Set[int]  # The columns whose floats have not all looked typed
     axes: FixedPointAxes  # The top eigenpairs of the scatter matrix: σ² and v
     dropped: Sequence[Fraction]  # The σ² that the last batch left out
 
@@ -155,6 +154,7 @@ class IncrementalPCA(Estimator):
             len(memory.scatter),
             names,
             {"batch_size_": "only fit makes batches"},
+            memory.computed,
             _memory_=memory,
             _whiten_=bool(self.whiten),
             mean_=memory.mean.rounded(_FLOATS)[0],
@@ -198,9 +198,8 @@ class IncrementalPCA(Estimator):
 def _updated(old: _Memory | None, cells: Cells, k: int) -> _Memory:
     """Return the memory after one more batch."""
     (m, width), n = cells.shape, old.rows if old else 0
-    typed = [is_typed(x) and (not old or old.typed[j]) for j, x in enumerate(cells.columns)]
-    columns = list(map(scaled_column, cells.columns, typed))
-    batch = ScaledTable(*zip(*columns)) if all(columns) else cells.require_scaled()
+    cells = cells.with_computed(old.computed) if old else cells
+    batch, computed = cells.require_scaled(), cells.computed_columns()
     totals = ScaledTable([[sum(column)] for column in batch.columns], batch.squares)
     parts = [batch.minus(batch.mean())]
     if old:
@@ -210,7 +209,7 @@ def _updated(old: _Memory | None, cells: Cells, k: int) -> _Memory:
     for part in parts:
         scatter += part.sums_of_squares()
     stand_ins = old.axes.components(1, _UNROUNDED) if old else Matrix()
-    return _Memory(n + m, totals, scatter, typed, *_top_axes(stand_ins, parts, scatter, k))
+    return _Memory(n + m, totals, scatter, computed, *_top_axes(stand_ins, parts, scatter, k))
 
 
 def _top_axes(

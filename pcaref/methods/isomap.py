@@ -158,6 +158,7 @@ class Isomap(Embedding):
         self._set_fitted(
             cells.shape[1],
             cells.names,
+            computed=cells.computed_columns(),
             _model_=model._replace(G=G, Y=Y),
             embedding_=in_units(Y, unit),
             dist_matrix_=in_units(G, unit),

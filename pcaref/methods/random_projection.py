@@ -97,7 +97,7 @@ class GaussianRandomProjection(Estimator):
         results: dict[str, Any] = {"components_": R, "n_components_": k}
         if true_or_false("compute_inverse_components", self.compute_inverse_components):
             results["inverse_components_"] = _pseudoinverse(R)
-        self._set_fitted(width, cells.names, **results)
+        self._set_fitted(width, cells.names, computed=cells.computed_columns(), **results)
         return self
 
     def _count_for(self, rows: int, width: int) -> int:
