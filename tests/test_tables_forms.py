@@ -86,6 +86,7 @@ WITH_HEADER = {
     "index of two levels": ",,a,b,c\np,1,1.5,-2,1200\np,2,-0.25,7,35\nq,1,0.1,0,4\n",
     "identifier after a name": "n,SampleID,a,b,c\np,7,1.5,-2,1200\nq,3,-0.25,7,35\nr,9,.1,0,4",
     "identifier last": "a,b,c,id\n1.5,-2,1200,7\n-0.25,7,35,3\n0.1,0,4,9\n",
+    "identifier as floats": "id,a,b,c\n7.0,1.5,-2,1200\n3.0,-0.25,7,35\n9.0,0.1,0,4\n",
     "serial numbers": "S.No,a,b,c\n1,1.5,-2,1200\n2,-0.25,7,35\n3,0.1,0,4\n",
     "numbered with #": "#,a,b,c\n1,1.5,-2,1200\n2,-0.25,7,35\n3,0.1,0,4\n",
     "labels with digits": "n,a,b,c\n12345 Elm St,1.5,-2,1200\nPlot 2 3,-0.25,7,35\nx;y,0.1,0,4\n",

@@ -81,6 +81,7 @@ def choose_columns(
 
 def _names_rows(name: str, cells: list[str], is_leading: bool) -> bool:
     """Say whether a column of whole numbers names the rows. A leading one precedes any variable."""
+    cells = [cell.removesuffix(".0") for cell in cells]  # pandas may have made them floats.
     if not all(map(str.isdecimal, cells)):
         return False
     if IDENTIFIER.fullmatch(name):
