@@ -85,6 +85,8 @@ def test_correlation_derived_from_a_covariance():
         {"components": [[22, "-9-sqrt(565)"]]},
         {"components": FOUR_VECTORS, "scores": [["-1.928", "-4.305"]]},
         {"covariance": [[14], [-11, 23]], "centered": ["?", [0, "?"]]},
+        {"covariance": [[14, -11], [23]]},
+        {"covariance": [[14, -11], [-11]]},
         {"reconstruction": [["5.600", "12.074"]]},
     ],
 )
@@ -105,6 +107,9 @@ def test_legitimate_variations(claims):
         ({"components": [["0.75", -1]]}, "components"),
         ({"covariance": [[14]], "components": [[1, -1]]}, "components"),
         ({"components": [[0, 0]]}, "components"),
+        ({"components": [[-11, "16.885"]]}, "components"),  # (−11.3, 16.885) would be right.
+        ({"components": [[3, -5]]}, "components"),
+        ({"covariance": [[14]], "components": [[1, -2]]}, "components"),
         ({"components": FOUR_VECTORS, "scores": ["4.305", "-3.736"]}, "scores"),
         ({"loadings": [["3.072", "-4.577"]], "scores": ["4.305", "-3.736"]}, "scores"),
     ],
@@ -173,6 +178,16 @@ def test_a_given_matrix_may_itself_be_rounded():
     assert check(given=given, eigenvalues=as_given + [0, 0.001, 0]).status == "wrong"  # noqa: RUF005
 
 
+def test_one_figure_may_come_from_before_the_matrix_was_rounded():
+    given = printed(np.cov(X.T), 2)
+    assert check(given=given, eigenvalues=printed(VALUES[:1], 6)).status == "drift"
+    assert check(given=given, eigenvalues=VALUES[:1] + 0.1).status == "wrong"
+    # These components show that the source worked from the matrix as it stands.
+    as_given = printed(np.linalg.eigh(np.array(given, float))[1].T, 6)
+    claims = {"eigenvalues": printed(VALUES[:1], 6), "components": as_given}
+    assert check(given=given, **claims).first_wrong == "eigenvalues"
+
+
 def test_right_steps_on_a_wrong_figure_are_inherited():
     report = check(
         FOUR,
@@ -224,6 +239,14 @@ def test_a_mistake_in_an_unprinted_step_is_charged_once():
         ({"components": 3 * VECTORS, "scores": CENTERED @ VECTORS.T * 3}, "not normalised"),
         ({"components": VECTORS, "scores": -CENTERED @ VECTORS.T}, "sign"),
         ({"loadings": VECTORS}, "calls components"),
+        ({"covariance": np.cov(X.T) * (6 + np.eye(3)) / 7}, "n in the covariances"),
+        ({"correlation": Z.T @ Z / 7}, "n in the covariances"),
+        ({"singular_values": np.sqrt(VALUES)}, "calls component_std"),
+        ({"singular_values": VALUES}, "calls eigenvalues"),
+        ({"components": VECTORS * 1.005}, "not normalised"),
+        ({"components": VECTORS[:, ::-1]}, "reverse order"),
+        ({"scores": CENTERED @ VECTORS[0] / VECTORS[0, 2]}, "not normalised"),
+        ({"loadings": VECTORS * np.sqrt(VALUES[:, None] / X.var(0, ddof=1))}, "correlations"),
         ({"reconstruction": CENTERED @ VECTORS[:2].T @ VECTORS[:2]}, "mean not added back"),
     ],
 )
@@ -247,7 +270,26 @@ def test_a_cause_is_given_only_if_it_is_reproduced(figure, expected):
 
 
 @pytest.mark.parametrize(
-    ("given", "place"), [([[5, 2], [3, 2]], [2, 1]), ([[5, 3], [2, 2]], [1, 2])]
+    ("claims", "printed_and_true"),
+    [
+        ({"components": [[-11, "16.885"]]}, ("16.885", "16.38486")),
+        ({"components": [["0.5574", "-0.1303"]]}, ("-0.1303", "-0.830251")),
+        ({"eigenvalues": ["30.38"], "components": [["0.6716", 1]]}, ("0.6716", "-0.671351")),
+        ({"reconstruction": [["-2.400", "3.574"]]}, ("-2.400", "5.60033")),
+    ],
+)
+def test_the_slip_is_charged_to_the_figure_that_has_it(claims, printed_and_true):
+    slip = next(figure for figure in check(FOUR, **claims).figures if figure.verdict == "wrong")
+    assert (slip.printed, slip.true_printed) == printed_and_true
+
+
+def test_data_typed_in_columns_get_a_hint():
+    assert "observations_in_columns" in check(np.transpose(FOUR), mean=[8, 8.5]).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("given", "place"),
+    [([[5, 2], [3, 2]], [2, 1]), ([[5, 3], [2, 2]], [1, 2]), ([[5, 2], [2.4, 2]], [2, 1])],
 )
 def test_an_asymmetric_given_matrix_is_a_verdict(given, place):
     report = check(given=given, eigenvalues=[6, 1])

@@ -78,6 +78,13 @@ def test_trailing_zeros_count(file):
     assert pcaref.check(file(text.format("1.50"))).status == "wrong"
 
 
+def test_things_as_a_book_spells_them(file):
+    stated = '[stated]\ndivisor = "N − 1"\n[claims]\nstd = ["15.3 x 10^-1"]'
+    assert pcaref.check(file(DATA + stated)).status == "right"
+    upper = "given_covariance = [[2, 1, 1], [2, 1], [2]]\n[claims]\neigenvalues = [4, 1, 1]"
+    assert pcaref.check(file(upper)).status == "right"
+
+
 def test_a_data_path_is_relative_to_the_file(file):
     file("name,x,y\na,1,2\nb,3,5\nc,5,5\n", "table.csv")
     path = file('data = "table.csv"\r\n[claims]\r\nmean = [3, 4]\r\n', encoding="utf-8-sig")
@@ -108,6 +115,9 @@ def test_the_callers_decimal_context_is_neither_used_nor_changed(file):
         (DATA + "[stated]\nstandardise = true", "did you mean 'standardize'"),
         (DATA + '[stated]\ndivisor = "n+1"', 'divisor must be "n-1", "n" or "none"'),
         (DATA + "[stated]\ncomponents_kept = 3", "more than the 2 variables"),
+        (DATA + "[stated]\nstandardized = true", "did you mean 'standardize'"),
+        (GIVEN + "eigenvalues = [3]\n[claims]", "start each printing with [[claims]]"),
+        (GIVEN + "explained_variance_ratio = 75%", "put quotes"),
         (DATA + "mean = [1, 2]", "belongs under [claims]"),
         (DATA + GIVEN, "exactly one of"),
         (DATA, "nothing to check"),

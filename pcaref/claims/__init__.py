@@ -1,8 +1,8 @@
 """Check the figures of a published calculation.
 
-`loading` reads the file, and `working` does the calculation, truly or as the source might have.
-`marker` goes through the claims under each set of `conventions`; `judge` gives the verdicts, and
-`causes` explains them.
+`loading` reads the file, and `working` does the calculation, truly or along a `route` that the
+source might have taken. `marker` goes through the claims under each set of `conventions`; `judge`
+gives the verdicts, and `causes` explains them.
 """
 
 import os

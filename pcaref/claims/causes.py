@@ -10,8 +10,8 @@ from pcaref.claims.figures import Figure
 from pcaref.claims.judge import Cell, Judge, Verdict
 from pcaref.claims.marked import Marked
 from pcaref.claims.mistakes import TRANSPOSED, mistakes
+from pcaref.claims.route import Route
 from pcaref.claims.sheet import Claim
-from pcaref.claims.working import Route
 
 MarkClaim = Callable[[Claim, Judge, Sequence[Marked]], Marked]
 
@@ -43,6 +43,9 @@ def diagnosed(
         trial = mark(claim, judge.plain(route) if route else judge.brief(), [])
         left = {at if claim is marked.claim else at[::-1] for at in trial.cells(Verdict.WRONG)}
         if len(left) <= (len(wrong) - 1) // 3:  # A second slip need not hide the first.
+            if claim.name == "reconstruction":  # The mistake shows how many components were meant.
+                meant = replace(marked, lines=[judge.best([trial.lines[0].reading])])
+                marked, wrong = meant, set(meant.cells(Verdict.WRONG))
             causes = {cell: causes[cell] for cell in left & causes.keys()}
             causes |= dict.fromkeys(wrong - left, cause)
             return replace(marked, causes=causes, mistake=route, one_cause=True)
@@ -101,7 +104,12 @@ def _miscopyings(figure: Figure, meant: Sequence[Decimal]) -> Iterator[str]:
             changed = [i for i, (a, b) in enumerate(pairs) if a != b]
             if len(changed) == 1:
                 yield "a miscopied digit, {1} for {0}".format(*pairs[changed[0]])
-            elif len(changed) == 2 and pairs[changed[0] + 1] == pairs[changed[0]][::-1]:
+            # Before the point, nobody prints 10 with its digits swapped as 1.
+            elif (
+                len(changed) == 2
+                and pairs[changed[0] + 1] == pairs[changed[0]][::-1]
+                and (len(digits) == len(printed) or width <= figure.places + 1)
+            ):
                 yield "two digits miscopied, each in the other's place"
         if len(printed) > 1 and any(figure.is_right(value.scaleb(k)) for k in (-2, -1, 1, 2)):
             yield "a misplaced decimal point"

@@ -92,7 +92,7 @@ def parse_figure(text: str) -> Figure:
 
 
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
-_SPELLINGS = str.maketrans("−–—‐‑×·⋅∗÷⁄∕[]{}％", "-----****///()()%")
+_SPELLINGS = str.maketrans("−–—‐‑x×·⋅∗÷⁄∕[]{}％", "-----*****///()()%")
 _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
 

@@ -26,8 +26,12 @@ def best_length(figures: Figures, direction: Row) -> Decimal:
     enough to try what the sharpest figures say, and the middle of what they all allow.
     """
     pairs = [(f, x) for f, x in zip(figures, direction) if f and abs(x) > NEGLIGIBLE]
-    pairs.sort(key=lambda pair: (pair[0].high - pair[0].low) / abs(pair[1]))  # The sharpest first.
-    trials = [f.value / x for f, x in pairs[:_TRIALS]]
+    for f, x in pairs:
+        if f.low == f.high and abs(f.value) == 1:  # A scaling entry settles it.
+            return 1 / abs(x)
+    pairs.sort(key=lambda pair: (pair[0].high - pair[0].low) / abs(pair[1]))  # The sharpest first,
+    pairs.sort(key=lambda pair: bool(pair[0].slack) or not pair[0].value)  # after whole numbers.
+    trials = [abs(f.value / x) for f, x in pairs[:_TRIALS]]  # Its sign may have been lost.
     for ends in (
         [(f.low / x, f.high / x) for f, x in pairs],
         [(min(f.low, f.value - f.slack) / x, max(f.high, f.value + f.slack) / x) for f, x in pairs],

@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 from pcaref.claims.arithmetic import ONE, ZERO, Row, largest
 from pcaref.claims.figures import Figure
 from pcaref.claims.noise import float_noise
+from pcaref.claims.route import Route
 from pcaref.claims.sheet import Figures
-from pcaref.claims.working import Route, Working
+from pcaref.claims.working import Working
 
 Cell = tuple[int, int]
 Test = Callable[[Figure, Decimal, Decimal], bool]  # Figure.is_right or Figure.is_near
@@ -81,6 +82,12 @@ class Line:
         return max((mark.verdict for mark in self.marks.values()), default=Verdict.RIGHT)
 
     @property
+    def has_one_slip(self) -> bool:
+        """Is one figure wrong, however far, beside others that are not?"""
+        wrong = sum(mark.verdict == Verdict.WRONG for mark in self.marks.values())
+        return wrong == 1 and len(self.marks) > 1
+
+    @property
     def printed(self) -> Row:
         """The figures, with true values for those that were skipped."""
         return tuple(f.value if f else x for f, x in zip(self.reading.figures, self.true))
@@ -138,7 +145,8 @@ class Judge:
     routes: Sequence[Route] = ()
     guesses: Sequence[Route] = ()  # Assume rounding that the file does not show.
     jitters: Sequence[Route] = ()
-    proven: frozenset[int | None] = frozenset()  # The `places` of guesses that were borne out.
+    # The `places` of guesses that were borne out, and None if the jitters are to be believed.
+    proven: frozenset[int | None] = frozenset()
 
     @property
     def is_plain(self) -> bool:
@@ -159,7 +167,8 @@ class Judge:
                 return line
             lines.append(line)
         if len(lines) > 1 and not self.is_plain:
-            lines = [lines[i] for i in contenders([[self._at_a_glance(line)] for line in lines])]
+            likely = contenders([[self._at_a_glance(line)] for line in lines])
+            lines = [line for i, line in enumerate(lines) if i in likely or line.has_one_slip]
         return min(map(self._excuse, lines), key=badness)
 
     def brief(self) -> "Judge":
@@ -249,10 +258,15 @@ class Judge:
 
     def _within_jitter(self, line: Line) -> Account:
         """Return the values nearest to the figures that unrounding the given matrix can reach."""
-        samples = [next(self._accounts(line.reading, [route])).values for route in self.jitters]
+        size = self.truth.component_std[0] if self.name == "loadings" else largest(line.true)
         values = list(line.true)
-        for i, (figure, _, true, _) in line.marks.items():
-            reach = largest(sample[i] - true for sample in samples) * 2
-            if reach <= _MOST_LEEWAY * largest(line.true):
-                values[i] = min(max(figure.value, true - reach), true + reach)
+        for i, reach in self.reaches(line).items():
+            figure, _, true, _ = line.marks[i]
+            leeway = min(reach, _MOST_LEEWAY * size)
+            values[i] = min(max(figure.value, true - leeway), true + leeway)
         return Account(self.jitters[0], tuple(values))
+
+    def reaches(self, line: Line) -> dict[int, Decimal]:
+        """Return how far the rounding of the given matrix can move each figure of a line."""
+        samples = [next(self._accounts(line.reading, [route])).values for route in self.jitters]
+        return {i: 2 * largest(row[i] - line.true[i] for row in samples) for i in line.marks}

@@ -61,9 +61,19 @@ def _toml(path: Path) -> dict[str, Any]:
     except RecursionError:
         raise InputError("its brackets are nested too deeply") from None
     except ValueError as error:
-        hint = '; put quotes round figures such as ".5", "6/5", "73%", "−2" and "?"'
-        in_a_value = "array" in str(error) or "Invalid value" in str(error)
-        raise InputError(f"not valid TOML: {error}{hint if in_a_value else ''}") from None
+        hint = next((f"; {cure}" for sign, cure in _CURES if re.search(sign, str(error))), "")
+        raise InputError(f"not valid TOML: {error}{hint}") from None
+
+
+_CURES = [
+    ("twice|overwrite", "a key may stand once in a table; start each printing with [[claims]]"),
+    (
+        "array|Invalid value|Expected newline",
+        'put quotes, the straight kind, round text and round figures such as ".5", "6/5", "73%", '
+        '"−2" and "?"; put commas between figures; write true and false in lower case',
+    ),
+    ("Unescaped|hex value", "write a path with / between its folders"),
+]
 
 
 def _sheet(content: Mapping[str, Any], folder: Path, file_name: str) -> Sheet:
@@ -106,10 +116,14 @@ def _require_keys(table: object, known: Collection[str]) -> None:
     for key in table:
         if key in known:
             continue
+        if (meant := _NAMESAKES.get(key)) in known:
+            raise InputError(f"{key!r} belongs under [claims]; or did you mean {meant!r}?")
         if key in QUANTITIES:
             raise InputError(f"{key!r} belongs under [claims]")
         if key in Stated.__annotations__:
-            raise InputError(f"{key!r} belongs under [stated]")
+            claim = [name for name, meant in _NAMESAKES.items() if meant == key and name in known]
+            other = f"; or did you mean {claim[0]!r}?" if claim else ""
+            raise InputError(f"{key!r} belongs under [stated]{other}")
         if key in ("version", "title", *INPUTS):
             raise InputError(f"{key!r} belongs above the first [table]")
         spelling = _SYNONYMS.get(key, str(key).lower())
@@ -118,6 +132,13 @@ def _require_keys(table: object, known: Collection[str]) -> None:
         raise InputError(f"unknown key {key!r}; {cure}")
 
 
+_NAMESAKES = {  # Claims, and the keys of other tables that they are taken for.
+    "centered": "center",
+    "standardized": "standardize",
+    "components": "components_kept",
+    "covariance": "given_covariance",
+    "correlation": "given_correlation",
+}
 _SYNONYMS = {
     "eigenvectors": "components",
     "explained_variance": "eigenvalues",
@@ -130,8 +151,11 @@ _SYNONYMS = {
 
 def _stated(table: Any) -> Stated:
     _require_keys(table, Stated.__annotations__)
+    table = dict(table)
     for key, value in table.items():
         if key.endswith("divisor"):
+            if isinstance(value, str):
+                value = table[key] = re.sub("[−–]", "-", value.lower().replace(" ", ""))
             valid, wanted = isinstance(value, str) and value in DIVISORS, '"n-1", "n" or "none"'
         elif key == "components_kept":
             valid, wanted = type(value) is int and value > 0, "a whole number from 1 up"
@@ -175,11 +199,11 @@ _SHORT_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 
 def _given(name: str, value: Any) -> Claim:
     """Return a given matrix in full, from both of its triangles or from one."""
-    rows = _rows(value)
+    rows = _aligned(_rows(value))
     size = len(rows)
     limits.require(size, limits.CLAIMS_COLUMNS, "variables", "use `pcaref fit`")
     if [len(row) for row in rows] not in ([size] * size, list(range(1, size + 1))):
-        raise InputError("must be a square matrix, or its lower triangle")
+        raise InputError("must be a square matrix, or one triangle of it")
     rows = tuple(row + (None,) * (size - len(row)) for row in rows)
     rows = tuple(tuple(a or b for a, b in zip(*pair)) for pair in zip(rows, zip(*rows)))
     for i, row in enumerate(rows):
@@ -192,6 +216,15 @@ def _given(name: str, value: Any) -> Claim:
                 "has 1; give it as given_covariance"
             )
     return Claim(name, rows, table=0)
+
+
+def _aligned(rows: tuple[Figures, ...]) -> tuple[Figures, ...]:
+    """Start each row of an upper triangle on the diagonal. Other matrices come back as they are."""
+    if [len(row) for row in rows] != list(range(len(rows), 0, -1)):
+        return rows
+    if len(rows) > 1 and rows[1][0] == rows[0][1]:  # A symmetric matrix whose rows stop early.
+        return rows
+    return tuple((None,) * i + row for i, row in enumerate(rows))
 
 
 def _claims(value: Any, sheet: Sheet) -> tuple[Claim, ...]:
@@ -220,7 +253,7 @@ def _claim(name: str, value: Any, table: int, stated: Stated) -> Claim:
     if rows_are is None or all(_as_list(entry) is None for entry in entries):
         row = _figures(entries)  # A flat list is one vector: a row, or a column of scores.
         return Claim(name, tuple(zip(row)) if name == "scores" else (row,), table)
-    rows = _rows(entries)
+    rows = _aligned(_rows(entries)) if rows_are == "variable" else _rows(entries)
     turned = (rows_are == "observation" and stated.observations_in_columns) or (
         rows_are == "component" and stated.components_in_columns
     )

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from pcaref.claims.arithmetic import NEGLIGIBLE, ONE, largest, length, quotient
 from pcaref.claims.judge import Cell, Line, Mark, Verdict
+from pcaref.claims.route import Carried, Route
 from pcaref.claims.routes import decimal_places
 from pcaref.claims.sheet import Claim
-from pcaref.claims.working import Carried, Route
 
 ABOUT_UNIT = Decimal("0.0101")
 """A vector whose length is this near to 1 is meant as a unit vector."""

@@ -7,20 +7,24 @@ or if other conventions leave fewer claims wrong in all.
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from decimal import ROUND_DOWN, ROUND_HALF_UP
+from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 from itertools import accumulate
 
 from pcaref.claims import routes
+from pcaref.claims.arithmetic import ONE
 from pcaref.claims.causes import diagnosed
 from pcaref.claims.conventions import Conventions, candidates
-from pcaref.claims.judge import Judge, Verdict, contenders
+from pcaref.claims.judge import Judge, Mark, Verdict, contenders
 from pcaref.claims.mark_vectors import NAMES, mark_vectors
 from pcaref.claims.marked import Marked
 from pcaref.claims.read_numbers import readings
+from pcaref.claims.route import Carried, Route
 from pcaref.claims.sheet import Claim, Sheet
-from pcaref.claims.working import Calculator, Carried, Route, Working
+from pcaref.claims.working import Calculator, Working
 
 ASYMMETRIC = "the given matrix is not symmetric"
+
+_COINCIDENCE = Decimal("0.03")  # An agreement less likely than this is not put down to chance.
 
 _RIDDLED = 3
 """Wrong claims after which the search is cut short. Little is left to settle, and each wrong
@@ -102,15 +106,22 @@ def _begin(truth: Working) -> Script:
 
 
 def _symmetry(given: Claim, truth: Working) -> Marked:
-    """Mark a given matrix against the half that is believed. No rounding makes it asymmetric."""
+    """Mark a given matrix against the half that is believed. It gets no allowance for drift."""
     marked = mark_claim(given, Judge(given.name, truth), [])
     (line,) = marked.lines
     marks = {
-        i: mark._replace(verdict=Verdict.WRONG) if mark.verdict else mark
+        i: mark if _mirrors(mark, line.noise[i]) else mark._replace(verdict=Verdict.WRONG)
         for i, mark in line.marks.items()
     }
     marked = replace(marked, lines=[replace(line, marks=marks)])
     return replace(marked, causes=dict.fromkeys(marked.cells(Verdict.WRONG), ASYMMETRIC))
+
+
+def _mirrors(mark: Mark, noise: Decimal) -> bool:
+    """Is this entry its mirror image, or that cut short? 0.615 is 0.6154, but 2 is not 2.4."""
+    miss = abs(mark.figure.value - mark.true)
+    is_close = (mark.figure.slack and miss * 100 <= abs(mark.true)) or miss <= noise
+    return mark.verdict == Verdict.RIGHT and bool(is_close)
 
 
 def _at_sight(script: Script, claim: Claim) -> Marked:
@@ -243,9 +254,25 @@ def _guessing(judge: Judge, script: Script, claim: Claim) -> Judge:
     """Return a judge who also tries rounding that the file does not show."""
     sheet, start = script.truth.sheet, script.truth.route
     used = (mark.route for marked in script.marked for mark in marked.marks.values())
-    return replace(
-        judge,
-        guesses=routes.rounding_unseen(judge.usual or start, claim, sheet),
-        jitters=routes.unrounding(start, claim, sheet),
-        proven=frozenset(r.places for r in used if r and (r.jitter or r.places is not None)),
-    )
+    proven = frozenset(r.places for r in used if r and (r.jitter or r.places is not None))
+    guesses = routes.rounding_unseen(judge.usual or start, claim, sheet)
+    judge = replace(judge, guesses=guesses, jitters=routes.unrounding(start, claim, sheet))
+    if judge.jitters and not _took_matrix_as_given(script, judge):
+        proven |= {None}
+    return replace(judge, proven=proven)
+
+
+def _took_matrix_as_given(script: Script, judge: Judge) -> bool:
+    """Do figures fit the given matrix too closely to have been computed before it was rounded?"""
+    sheet, chance = script.truth.sheet, ONE
+    for claim in sheet.claims:
+        is_given = sheet.given and claim.name == sheet.given.name
+        for line in () if is_given else _at_sight(script, claim).lines:
+            for i, reach in judge.reaches(line).items():
+                figure, verdict, _, _ = line.marks[i]
+                width = 2 * (figure.high - figure.low)
+                if verdict == Verdict.RIGHT and reach > width > 0:
+                    chance *= width / reach
+            if chance < _COINCIDENCE:
+                return True
+    return False

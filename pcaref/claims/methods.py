@@ -21,8 +21,9 @@ from pcaref.claims.arithmetic import (
     scaled,
     transposed,
 )
+from pcaref.claims.grids import diagonal, rescaled
 from pcaref.claims.spectrum import Spectrum
-from pcaref.claims.working import BY_HAND, Working, diagonal, rescaled
+from pcaref.claims.working import BY_HAND, Working
 
 
 def _jotted(w: Working, x: Decimal) -> Decimal:

@@ -1,19 +1,36 @@
 """The mistakes of method that people make, each as a route that makes it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from itertools import product
+from typing import Any
 
-from pcaref.claims.arithmetic import ONE, ZERO, Grid, quotient, scaled, transposed
+from pcaref.claims.arithmetic import (
+    ONE,
+    ZERO,
+    Grid,
+    Row,
+    length,
+    quotient,
+    root,
+    scaled,
+    transposed,
+)
 from pcaref.claims.conventions import Conventions
-from pcaref.claims.marked import Marked
+from pcaref.claims.grids import diagonal
+from pcaref.claims.marked import ABOUT_UNIT, Marked
 from pcaref.claims.orders import sorted_orders
 from pcaref.claims.quantities import QUANTITIES, sources
+from pcaref.claims.route import Route, Slip
 from pcaref.claims.sheet import DIVISORS
-from pcaref.claims.working import Route, Slip, Working
+from pcaref.claims.working import Working
 
 TRANSPOSED = "rows of the eigenvector matrix taken for its columns"
+NOT_NORMALISED = "a vector not normalised"
+
+_FEW = 4  # Variables up to which every way of making a mistake is tried.
 
 
 def mistakes(
@@ -52,7 +69,8 @@ def _other_conventions(name: str, truth: Working) -> Iterator[tuple[str, Convent
         yield "the data not standardised at this step", replace(own, matrix="covariance")
     else:
         cause = "the correlation matrix used here, the covariance before"
-        yield cause, replace(own, matrix="correlation")
+        of_data = name == "covariance" and has_data
+        yield cause, replace(own, matrix="standardized" if of_data else "correlation")
 
 
 def _slips(
@@ -61,6 +79,8 @@ def _slips(
     name = marked.claim.name
     if name in ("mean", "covariance") and truth.sheet.data:
         yield from _odd_divisor(marked, truth)
+    if name in ("covariance", "correlation") and truth.sheet.data:
+        yield from _two_divisors(name, truth)
     if name == "centered":
         yield "mean not subtracted", (Slip(name, lambda w, _: w.calculator.head),)
         yield "the data subtracted from the mean", (_times(name, -ONE),)
@@ -72,6 +92,17 @@ def _slips(
         yield "a determinant taken as ad + bc", (Slip(name, _plus_determinant),)
     if name == "eigenvalues":
         yield "square roots of the eigenvalues", (Slip(name, lambda w, _: _sds(w)),)
+    if name == "singular_values":
+        cause = "the eigenvalues' square roots, which this file format calls component_std"
+        yield cause, (_times("eigenvalues", ONE / truth.spread_divisor),)
+        slips = _squared("eigenvalues"), _times("eigenvalues", ONE / truth.spread_divisor)
+        yield "singular values of the covariance, which this file format calls eigenvalues", slips
+    if name == "components":
+        lengths = {line.reading.component: length(line.printed) for line in marked.lines}
+        if all(abs(size - 1) <= ABOUT_UNIT for size in lengths.values()):
+            vectors = enumerate(truth.components)
+            stretched = {j: scaled(v, lengths.get(j, ONE)) for j, v in vectors}
+            yield NOT_NORMALISED, (_replacing(stretched),)
     if name in ("component_std", "loadings"):
         yield "the eigenvalue, without its square root", (_squared("component_std"),)
     if name.endswith("ratio"):
@@ -83,6 +114,9 @@ def _slips(
     if name == "loadings":
         slip = Slip("component_std", lambda _, rows: ((ONE,) * len(rows[0]),))
         yield "unit vectors, which this file format calls components", (slip,)
+        if not truth.standardizes:
+            cause = "correlations with the variables: each loading over its variable's spread"
+            yield cause, (Slip("components", _over_spreads),)
     if name == "reconstruction":
         yield "the mean not added back", (_times("offset", ZERO),)
         if truth.standardizes:
@@ -97,6 +131,8 @@ def _slips(
     if name in ("components", "loadings", "scores", "reconstruction"):
         slip = Slip("components", lambda _, rows: rows[::-1])
         yield "the smallest eigenvalue's component taken for the largest's", (slip,)
+        slip = Slip("components", lambda _, rows: tuple(row[::-1] for row in rows))
+        yield "the entries of a component in reverse order", (slip,)
     elif QUANTITIES[name].entries == "component":
         slip = Slip("eigenvalues", lambda _, rows: (rows[0][::-1],))
         yield "the smallest eigenvalue taken for the largest", (slip,)
@@ -134,6 +170,29 @@ def _odd_divisor(marked: Marked, truth: Working) -> Iterator[tuple[str, tuple[Sl
             yield f"a wrong divisor, {count} ({words})", (_times(name, factor),)
 
 
+def _two_divisors(name: str, truth: Working) -> Iterator[tuple[str, tuple[Slip, ...]]]:
+    """The covariances over n and the variances over n − 1, or the other way round."""
+    n = Decimal(truth.observations)
+
+    def off_diagonal(factor: Decimal, _: Working, rows: Grid) -> Grid:
+        return tuple(
+            tuple(x if i == j else x * factor for j, x in enumerate(row))
+            for i, row in enumerate(rows)
+        )
+
+    for factor, own, other in ((n - 1) / n, "n-1", "n"), (n / (n - 1), "n", "n-1"):
+        cause = f"a wrong divisor, {other} in the covariances but {own} in the variances"
+        if name == "correlation" or truth.conventions.divisor == own:
+            yield cause.replace("-", "−"), (Slip(name, partial(off_diagonal, factor)),)
+        if name == "correlation":
+            yield cause.replace("-", "−"), (_times(name, factor),)
+
+
+def _over_spreads(w: Working, vectors: Grid) -> Grid:
+    spreads = [root(variance) for variance in diagonal(w.covariance)]
+    return tuple(tuple(map(quotient, vector, spreads)) for vector in vectors)
+
+
 def _slips_in_rows(truth: Working) -> Iterator[tuple[str, Slip]]:
     def uncentred(w: Working, rows: Grid) -> Grid:
         return tuple(tuple(map(quotient, row, w.units[0])) for row in w.sheet.data[: len(rows)])
@@ -158,21 +217,29 @@ def _slips_in_vectors(
             if line.marks
         }
         if any(line.reading.strain for line in lines):
-            yield "a vector not normalised", _replacing(printed)
+            yield NOT_NORMALISED, _replacing(printed)
         if len(printed) == size:
             yield TRANSPOSED, _replacing(dict(zip(printed, transposed(printed.values()))))
-    if size <= 4 and all(
-        len(lines) < size for lines in printings
-    ):  # Which rows come out depends on the signs and the order of the columns.
+    if size <= _FEW and all(len(lines) < size for lines in printings):
+        # Which rows come out depends on the signs and the order of the columns.
         for order, signs in product(sorted_orders(size), product((1, -1), repeat=size - 1)):
             yield TRANSPOSED, _transposing(order, (1, *signs))
+    for k in range(size) if size <= _FEW else ():
+        yield f"{NOT_NORMALISED}, but scaled to an entry of 1", _scaling_to_one(k)
     if name == "scores":
         cause = "each score divided by its component's standard deviation (whitened)"
         yield cause, Slip("components", _whitening)
 
 
-def _replacing(vectors: dict[int | None, tuple[Decimal, ...]]) -> Slip:
+def _replacing(vectors: Mapping[Any, Row]) -> Slip:
     return Slip("components", lambda _, rows: tuple(vectors.get(j, v) for j, v in enumerate(rows)))
+
+
+def _scaling_to_one(k: int) -> Slip:
+    return Slip(
+        "components",
+        lambda _, rows: tuple(scaled(v, 1 / abs(v[k])) if v[k] else v for v in rows),
+    )
 
 
 def _transposing(order: Sequence[int], signs: Sequence[int]) -> Slip:

@@ -18,7 +18,7 @@ from pcaref.claims.arithmetic import (
     normalised,
     scaled,
 )
-from pcaref.claims.figures import exact_figure, parse_figure
+from pcaref.claims.figures import Figure, exact_figure
 from pcaref.claims.fitting import Demand, best_length, best_weights, demands
 from pcaref.claims.judge import Reading, Verdict
 from pcaref.claims.marked import ABOUT_UNIT, Marked
@@ -103,20 +103,37 @@ def _scalings(figures: Figures, *, rescaled: bool) -> Iterator[tuple[str, Figure
     known = [figure for figure in figures if figure]
     size = length([figure.value for figure in known])
     ones = sorted((f for f in known if abs(f.value) == 1), key=lambda figure: figure.slack)
+    sharp = _sharpened(figures)
     if size <= 1 + ABOUT_UNIT or not ones or ones[0].slack:
-        yield "unit", figures
+        yield "unit", figures if any(figure.slack for figure in known) else sharp
     if ones:
-        # Any other bare 1 is read as 1.0, or (1, 1) would pass for anything from (0.5, 1) up.
-        bare = [f for f in ones if f.places == 0]
-        read = [parse_figure(f"{f.value:.1f}") if f in bare else f for f in figures]
-        read = [replace(r, text=f.text) if r and f else None for r, f in zip(read, figures)]
+        read = list(sharp)
         read[figures.index(ones[0])] = exact_figure(ones[0].text, ones[0].value)
         yield "an entry of 1", tuple(read)
         if not ones[0].slack or any(0 < f.slack < ones[0].slack for f in known):
             return  # Printed more briefly than the rest, so that 1 is no coincidence.
     # With entries skipped, the length is not known; a lone entry would then pass for anything.
     if _is_rescaled(figures) or (None in figures and (len(known) > 1 or rescaled)):
-        yield "any length", figures
+        yield "any length", sharp
+
+
+def _sharpened(figures: Figures) -> Figures:
+    """Read a vector's whole numbers to as many digits as its decimals have, and to two at least.
+
+    With the length free, (2, 3) would otherwise pass for (1, 2), as a rounding of (1.6, 3.2).
+    """
+    decimals = [f for f in figures if f and f.slack and f.places is not None]
+    digits = max([2, *(len(f.value.as_tuple().digits) for f in decimals)])
+    most = max([1, *(f.places or 0 for f in decimals)])
+
+    def sharp(figure: Figure) -> Figure:
+        places = min(digits - 1 - figure.value.adjusted(), most if figure.value else 1)
+        if figure.places != 0 or places <= 0:
+            return figure
+        unit = ONE.scaleb(-places)
+        return replace(figure, low=figure.value - unit, high=figure.value + unit)
+
+    return tuple(figure and sharp(figure) for figure in figures)
 
 
 class _Fit(NamedTuple):

@@ -1,7 +1,7 @@
 """What `check` returns: plain values, as in the JSON."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
 from typing import Any
@@ -12,9 +12,10 @@ from pcaref.claims.marked import Marked
 from pcaref.claims.marker import Script
 from pcaref.claims.orders import order_name
 from pcaref.claims.quantities import QUANTITIES
+from pcaref.claims.route import Route
 from pcaref.claims.sheet import Sheet
 from pcaref.claims.wording import report_text
-from pcaref.claims.working import Route, Working
+from pcaref.claims.working import Working
 
 
 @dataclass(frozen=True)
@@ -186,10 +187,16 @@ def _route_in_words(route: Route | None, name: str) -> str:
     return f"follows from the {'wrong' if faulty else 'printed'} {', '.join(steps)}"
 
 
-def _notes(script: Script) -> list[str]:
-    if not script.truth.sheet.given or script.truth.spectrum.values[-1] >= 0:
-        return []
-    return [
-        f"The given matrix has a negative eigenvalue, {script.truth.spectrum.values[-1]:.3g}, "
-        "which no data can give unless rounding made it."
-    ]
+def _notes(script: Script) -> Iterator[str]:
+    sheet = script.truth.sheet
+    if sheet.given and (least := script.truth.spectrum.values[-1]) < 0:
+        yield (
+            f"The given matrix has a negative eigenvalue, {least:.3g}, "
+            "which no data can give unless rounding made it."
+        )
+    is_wide = 0 < len(sheet.data) < sheet.variables and not sheet.stated.observations_in_columns
+    if is_wide and script.marked[0].verdict == Verdict.WRONG:
+        yield (
+            f"The data were read as {len(sheet.data)} observations of {sheet.variables} variables. "
+            "If each column is an observation, put observations_in_columns = true under [stated]."
+        )

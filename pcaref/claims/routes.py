@@ -8,8 +8,9 @@ from itertools import combinations
 from pcaref.claims.arithmetic import ONE
 from pcaref.claims.conventions import Conventions
 from pcaref.claims.quantities import sources
+from pcaref.claims.route import Carried, Route
 from pcaref.claims.sheet import Claim, Sheet
-from pcaref.claims.working import BY_HAND, ROWS_BY_HAND, Carried, Route
+from pcaref.claims.working import BY_HAND, ROWS_BY_HAND
 
 _USUAL_PLACES = (2, 3, 4)
 _DETOURS = ("characteristic_polynomial", "singular_values", "component_std")

@@ -58,7 +58,7 @@ def _conventions(fitting: Sequence[dict[str, Any]]) -> str:
     for matrix in dict.fromkeys(each["matrix"] for each in fitting):
         alike = [each for each in fitting if each["matrix"] == matrix]
         kinds.append(_kind(alike[0], [(each["divisor"], each["std_divisor"]) for each in alike]))
-    several = " The figures fit each of these equally well." if len(fitting) > 1 else ""
+    several = " The figures do not decide between these." if len(fitting) > 1 else ""
     return f"Conventions: {'; or '.join(kinds)}.{several}"
 
 

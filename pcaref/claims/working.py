@@ -1,17 +1,13 @@
-"""The calculation itself, step by step, as a source might have carried it out.
-
-A `Route` says which printed figures were carried forward, which unprinted steps were rounded and
-which slips were made. The route with none of these gives the truth.
-"""
+"""The calculation itself, step by step, as a source might have carried it out."""
 
 import random
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from decimal import ROUND_HALF_UP, Decimal
+from collections.abc import Callable
+from decimal import Decimal
 from functools import cache, cached_property
-from operator import add, call
-from typing import Any, NamedTuple, TypeVar
+from operator import call
+from typing import Any, TypeVar
 
+from pcaref.claims import grids
 from pcaref.claims.arithmetic import (
     ONE,
     ZERO,
@@ -20,13 +16,11 @@ from pcaref.claims.arithmetic import (
     aligned,
     dot,
     quotient,
-    root,
-    rounded,
     scaled,
-    transposed,
 )
-from pcaref.claims.conventions import Conventions, divisor_value
+from pcaref.claims.conventions import divisor_value
 from pcaref.claims.quantities import QUANTITIES
+from pcaref.claims.route import Carried, Route
 from pcaref.claims.sheet import Claim, Sheet
 from pcaref.claims.spectrum import Spectra, Spectrum, polynomial_with, roots_of
 
@@ -37,47 +31,6 @@ BY_HAND = 8
 
 ROWS_BY_HAND = 200
 """Rows that are followed one by one. Those after them, unless printed, count only by their sums."""
-
-
-@dataclass(frozen=True, eq=False)
-class Carried:
-    """Printed figures, put back in the usual order so that later steps can use them.
-
-    Vectors and score columns are rows of `entries`, numbered by their eigenvalue. `directions`
-    holds the unit vector, with the source's sign, that each of those was read against.
-    """
-
-    name: str
-    entries: Mapping[tuple[int, int], Decimal]
-    places: int | None  # The decimals of entries that were left out; None if none were.
-    tainted: bool  # Is a wrong figure among them?
-    directions: Mapping[int, Row] = field(default_factory=dict)
-
-
-class Slip(NamedTuple):
-    """A mistake: what a source did with the result of one step."""
-
-    step: str
-    change: Callable[["Working", Grid], Grid]
-
-
-@dataclass(frozen=True)
-class Route:
-    """One account of how a source got its figures."""
-
-    conventions: Conventions
-    carried: frozenset[Carried] = frozenset()
-    rounded: frozenset[str] = frozenset()  # Steps rounded to `places` without being printed.
-    places: int | None = None
-    rounding: str | None = ROUND_HALF_UP  # Of those steps, and of entries that were left out.
-    slips: tuple[Slip, ...] = ()
-    jitter: int = 0  # If not 0, picks a matrix that the given one could have been rounded from.
-    mistaken: bool = False
-
-    @property
-    def tainted(self) -> bool:
-        """Does this route pass through a wrong figure or a mistake?"""
-        return self.mistaken or any(carried.tainted for carried in self.carried)
 
 
 class Calculator:
@@ -129,25 +82,25 @@ class Working:
         """Return the result of a step as the route passes it on."""
         if carried := self.carried.get(step):
             if carried.places is not None and self.route.rounding:
-                result = self.once(_rounded, result, carried.places, self.route.rounding)
+                result = self.once(grids.all_rounded, result, carried.places, self.route.rounding)
             result = self.once(_overlaid, result, carried)
         if step in self.route.rounded:
-            result = self.once(_rounded, result, self.route.places, self.route.rounding)
+            result = self.once(grids.all_rounded, result, self.route.places, self.route.rounding)
         for slip in self.route.slips:
             if slip.step == step:
                 result = slip.change(self, result)
         return result
 
     def row(self, step: str, result: Row) -> Row:
-        return self.grid(step, self.once(_as_grid, result))[0]
+        return self.grid(step, self.once(grids.as_grid, result))[0]
 
     @cached_property
     def mean(self) -> Row:
-        return self.row("mean", self.once(_mean, self.sheet.data))
+        return self.row("mean", self.once(grids.column_means, self.sheet.data))
 
     @cached_property
     def centered(self) -> Grid:
-        return self.grid("centered", self.once(_minus, self.calculator.head, self.mean))
+        return self.grid("centered", self.once(grids.minus, self.calculator.head, self.mean))
 
     @property
     def deviations(self) -> Grid:
@@ -156,16 +109,18 @@ class Working:
     @cached_property
     def variances(self) -> Row:
         if self.sheet.given:
-            return diagonal(self.covariance)
-        return self.once(_mean_squares, self.scatter(self.conventions.center_std), self.std_divisor)
+            return grids.diagonal(self.covariance)
+        return self.once(
+            grids.mean_squares, self.scatter(self.conventions.center_std), self.std_divisor
+        )
 
     @cached_property
     def std(self) -> Row:
-        return self.row("std", self.once(_roots, self.variances))
+        return self.row("std", self.once(grids.roots, self.variances))
 
     @cached_property
     def standardized(self) -> Grid:
-        return self.grid("standardized", self.once(_over, self.deviations, self.std))
+        return self.grid("standardized", self.once(grids.over, self.deviations, self.std))
 
     @cached_property
     def covariance(self) -> Grid:
@@ -174,21 +129,23 @@ class Working:
                 _symmetric, self.sheet.given, self.conventions.triangle, self.route.jitter
             )
         elif self.conventions.matrix != "standardized":
-            matrix = self.once(_divided, self.scatter(self.conventions.center), self.divisor)
+            matrix = self.once(grids.divided, self.scatter(self.conventions.center), self.divisor)
         else:
-            matrix = self.once(_divided, self.standardized_scatter, self.divisor)
+            matrix = self.once(grids.divided, self.standardized_scatter, self.divisor)
         return self.grid("covariance", matrix)
 
     def scatter(self, centered: bool) -> Grid:
         """Return Σxxᵀ over the rows x, centred or not."""
-        head = self.once(_scatter, self.centered if centered else self.calculator.head)
-        return self.once(_plus, head, self._tail(centered)) if self.calculator.tail else head
+        head = self.once(grids.scatter_of, self.centered if centered else self.calculator.head)
+        return self.once(grids.plus, head, self._tail(centered)) if self.calculator.tail else head
 
     def _tail(self, centered: bool) -> Grid:
         rows = self.calculator.tail
-        raw = self.once(_scatter, rows)
+        raw = self.once(grids.scatter_of, rows)
         return (
-            self.once(_about, raw, self.once(_mean, rows), len(rows), self.mean)
+            self.once(
+                grids.scatter_about, raw, self.once(grids.column_means, rows), len(rows), self.mean
+            )
             if centered
             else raw
         )
@@ -197,13 +154,17 @@ class Working:
     def standardized_scatter(self) -> Grid:
         center = self.conventions.center
         if not self.alters("standardized"):
-            return self.once(rescaled, self.scatter(center), self.std)
-        head = self.once(_scatter, self.standardized)
-        return _plus(head, rescaled(self._tail(center), self.std)) if self.calculator.tail else head
+            return self.once(grids.rescaled, self.scatter(center), self.std)
+        head = self.once(grids.scatter_of, self.standardized)
+        return (
+            grids.plus(head, grids.rescaled(self._tail(center), self.std))
+            if self.calculator.tail
+            else head
+        )
 
     @cached_property
     def correlation(self) -> Grid:
-        return self.grid("correlation", self.once(_correlation, self.covariance))
+        return self.grid("correlation", self.once(grids.correlation_of, self.covariance))
 
     @cached_property
     def matrix(self) -> Grid:
@@ -229,7 +190,7 @@ class Working:
             values = self.once(roots_of, self.characteristic_polynomial, values)
         for step, factor in ("singular_values", self.spread_divisor), ("component_std", 1):
             if self.alters(step):
-                values = tuple(s * s / factor for s in self.row(step, _roots(values, factor)))
+                values = tuple(s * s / factor for s in self.row(step, grids.roots(values, factor)))
         return self.row("eigenvalues", values)
 
     @property
@@ -239,11 +200,11 @@ class Working:
 
     @cached_property
     def singular_values(self) -> Row:
-        return _roots(self.eigenvalues, self.spread_divisor)
+        return grids.roots(self.eigenvalues, self.spread_divisor)
 
     @cached_property
     def component_std(self) -> Row:
-        return self.row("component_std", _roots(self.eigenvalues))
+        return self.row("component_std", grids.roots(self.eigenvalues))
 
     def shares_of(self, total: Decimal) -> Row:
         return self.row("explained_variance_ratio", scaled(self.eigenvalues, quotient(ONE, total)))
@@ -290,84 +251,19 @@ class Working:
         return self.row("scale", scale), self.row("offset", offset)
 
 
-def diagonal(matrix: Grid) -> Row:
-    return tuple(row[i] for i, row in enumerate(matrix))
-
-
-def rescaled(matrix: Grid, scales: Row) -> Grid:
-    """Return the matrix of aᵢⱼ / (sᵢsⱼ)."""
-    return tuple(
-        tuple(quotient(x, s * t) for x, t in zip(row, scales)) for row, s in zip(matrix, scales)
-    )
-
-
-def _as_grid(row: Row) -> Grid:
-    return (row,)
-
-
-def _mean(rows: Grid) -> Row:
-    return tuple(sum(column, ZERO) / len(rows) for column in zip(*rows))
-
-
-def _minus(rows: Grid, mean: Row) -> Grid:
-    return tuple(tuple(x - m for x, m in zip(row, mean)) for row in rows)
-
-
-def _over(rows: Grid, scales: Row) -> Grid:
-    return tuple(tuple(map(quotient, row, scales)) for row in rows)
-
-
-def _mean_squares(scatter: Grid, divisor: int) -> Row:
-    return tuple(total / divisor for total in diagonal(scatter))
-
-
-def _plus(first: Grid, second: Grid) -> Grid:
-    return tuple(tuple(map(add, a, b)) for a, b in zip(first, second))
-
-
-def _about(scatter: Grid, mean: Row, count: int, centre: Row) -> Grid:
-    """Return Σ(x − c)(x − c)ᵀ from Σxxᵀ: it is Σxxᵀ − n·m·mᵀ + n(m − c)(m − c)ᵀ, for the mean m."""
-    pairs = list(zip(mean, centre))
-    return tuple(
-        tuple(x + count * ((a - c) * (b - d) - a * b) for x, (b, d) in zip(row, pairs))
-        for row, (a, c) in zip(scatter, pairs)
-    )
-
-
-def _roots(values: Row, factor: int = 1) -> Row:
-    return tuple(root(value * factor) for value in values)
-
-
-def _scatter(rows: Grid) -> Grid:
-    columns = transposed(rows)
-    lower = [[dot(a, b) for b in columns[: i + 1]] for i, a in enumerate(columns)]
-    return tuple((*row, *(below[i] for below in lower[i + 1 :])) for i, row in enumerate(lower))
-
-
-def _divided(matrix: Grid, divisor: int) -> Grid:
-    return tuple(tuple(x / divisor for x in row) for row in matrix)
-
-
-def _correlation(covariance: Grid) -> Grid:
-    return rescaled(covariance, _roots(diagonal(covariance)))
-
-
 def _symmetric(given: Claim, triangle: str, jitter: int) -> Grid:
-    """Mirror one triangle. A jitter moves each decimal by half a unit, up or down."""
+    """Mirror one triangle. A jitter moves each decimal by half a unit: all up, or at random."""
     coin = random.Random(jitter)
     values = {}
     for i, row in enumerate(given.rows):
         for j, figure in enumerate(row):
             if figure and (i <= j if triangle == "upper" else i >= j):
                 moves = jitter and (i != j or given.name == "covariance")
-                shift = coin.choice((-1, 1)) * figure.slack / 2 if moves else ZERO
+                sign = 1 if jitter == 1 else coin.choice((-1, 1))
+                shift = sign * figure.slack / 2 if moves else ZERO
                 values[i, j] = values[j, i] = figure.value + shift
     size = range(len(given.rows))
     return tuple(tuple(values[i, j] for j in size) for i in size)
-
-
-def _rounded(grid: Grid, places: int, rounding: str) -> Grid:
-    return tuple(tuple(rounded(x, places, rounding) for x in row) for row in grid)
 
 
 def _overlaid(grid: Grid, carried: Carried) -> Grid:
