@@ -1,4 +1,4 @@
-"""The way through the steps for symbols and irrational numbers. sympy is imported only here."""
+"""The way through the steps for symbols and irrational numbers."""
 
 from pcaref.errors import InputError
 from pcaref.inputs import Cells

@@ -10,7 +10,7 @@ This file goes round those four, with more bits each time, until the bounds are 
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -48,7 +48,8 @@ class ProvenSpectrum:
         self.size, self.bits = size, bits + GUARD_BITS
         self._estimate = first_estimate(self._fixed_point(FLOAT_SCALE)[0])
         self._extra_bits = self._estimate.difficulty() // 2
-        self._kernels: dict[Fraction, list[int]] = {}
+        self._kernels: dict[Fraction, list[int]] = {}  # Free columns, by exact eigenvalue
+        self._known_axes: dict[range, set[int]] = {}
         self.sharpen()
 
     # Eigenvalues
@@ -75,13 +76,11 @@ class ProvenSpectrum:
             if radius < abs(centre) < radius * 2**self.bits:
                 return None
         clusters = [*map(self._pinned, clusters)]
-        doubtful = [
-            c for c in clusters if c.radius and (c.indices[1:] or abs(c.centre) <= c.radius)
-        ]
-        if not doubtful:
-            return clusters
-        if any(abs(cluster.centre) <= cluster.radius for cluster in doubtful):
+        inexact = [cluster for cluster in clusters if cluster.radius]
+        if any(abs(cluster.centre) <= cluster.radius for cluster in inexact):
             return None
+        if all(len(cluster.indices) == 1 for cluster in inexact):
+            return clusters
         # Irrational ties are rare, so first let the digits have a fair chance to part them.
         if self._extra_bits < 2 * longest([*self.pencil.integers, self.pencil.squares]):
             return None
@@ -160,9 +159,7 @@ class ProvenSpectrum:
         return axes
 
     def _axes(self, count: int, for_scores: bool) -> FixedPointAxes | None:
-        sizes = [abs(cluster.centre) for cluster in self.clusters if cluster.centre] or [
-            Fraction(1)
-        ]
+        sizes = [abs(value) for value in self.values if value] or [Fraction(1)]
         largest, smallest = max(sizes), min(sizes)
         vectors, errors = [], []
         for cluster in self.clusters:
@@ -170,10 +167,8 @@ class ProvenSpectrum:
             if wanted <= 0:
                 break
             # An error ε in a vector moves its scores by up to ε·√λ₁, and their spread is √λ.
-            spread = (
-                square_root((abs(cluster.centre) or smallest) / largest, 2) if for_scores else 1
-            )
-            allowed = int(spread * 2 ** (self.scale - self.bits))
+            spread = square_root((abs(cluster.centre) or smallest) / largest, 2)
+            allowed = int((spread if for_scores else 1) * 2 ** (self.scale - self.bits))
             for vector, error in islice(self.basis_of(cluster), wanted):
                 if error > allowed:
                     return None
@@ -188,9 +183,12 @@ class ProvenSpectrum:
         projector = self._projector(cluster)
         if len(cluster.indices) == 1 and not projector.complement:
             return [(projector.vectors[0], 2 * projector.error)]  # ‖v - u‖ ≤ 2‖v·vᵀ - u·uᵀ‖
-        return basis(
-            projector, self.size, self.scale, lambda k: k not in self._useful_axes(cluster)
-        )
+        return basis(projector, self.size, self.scale, partial(self._adds_nothing, cluster))
+
+    def _adds_nothing(self, cluster: Cluster, k: int) -> bool:
+        if cluster.indices not in self._known_axes:
+            self._known_axes[cluster.indices] = set(self._useful_axes(cluster))
+        return k not in self._known_axes[cluster.indices]
 
     def _projector(self, cluster: Cluster) -> Projector:
         return Projector(cluster.vectors, cluster.error)

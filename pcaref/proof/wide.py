@@ -26,7 +26,6 @@ class WideSpectrum(ProvenSpectrum):
         self.table = table
         self._rows = transposed(table.columns)
         self._levelled: list[Row] = []
-        self._known_axes: dict[int, Sequence[int]] = {}
         self._prove(table.shape[1], bits)
 
     @cached_property
@@ -62,8 +61,9 @@ class WideSpectrum(ProvenSpectrum):
     def _projector(self, cluster: Cluster) -> Projector:
         """Return Xᵀ·P·X/λ for the cluster's projector P; or, for λ = 0, what the others leave.
 
-        The errors of P, of λ and of the levelled X are each magnified by ‖X‖²/λ = λ₁/λ. The
-        factor 8 covers their products, and the last term covers the rounding of the vectors.
+        The error of P counts once, the relative errors of √λ and of the levelled X twice each,
+        and all are magnified by ‖X‖²/λ = λ₁/λ. As they are tiny, 8 times their sum also covers
+        their products. The last term covers the rounding of the vectors.
         """
         one, value, indices = 1 << self.scale, cluster.centre, cluster.indices
         if not value:
@@ -76,11 +76,7 @@ class WideSpectrum(ProvenSpectrum):
         return Projector([[x * top // bottom for x in self._images[i]] for i in indices], error)
 
     def _useful_axes(self, cluster: Cluster) -> Sequence[int]:
-        at = cluster.indices.start
-        if at not in self._known_axes:
-            if not cluster.centre:
-                self._known_axes[at] = free_columns(self._rows)
-            else:  # Xᵀ maps the small eigenspace to the large one, and eₖ comes from column k.
-                found = self.algebra.eigenspace(cluster, self.table.columns)
-                self._known_axes[at] = [k for k, *_ in found]
-        return self._known_axes[at]
+        if not cluster.centre:
+            return free_columns(self._rows)
+        # Xᵀ maps the small eigenspace to the large one, and eₖ comes from column k.
+        return [k for k, *_ in self.algebra.eigenspace(cluster, self.table.columns)]
