@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain, repeat
 from math import gcd, isqrt, lcm
+from operator import add, sub
+from struct import Struct
 from typing import TypeAlias
 
 from pcaref.matrix import dot
@@ -12,7 +15,7 @@ Row: TypeAlias = Sequence[int]
 
 def longest(rows: Sequence[Row]) -> int:
     """Return the number of bits in the entry of largest magnitude."""
-    return max((max(max(row), -min(row)) for row in rows), default=0).bit_length()
+    return max(map(int.bit_length, chain.from_iterable(rows)), default=0)
 
 
 def length(row: Row) -> int:
@@ -45,9 +48,11 @@ def dots(left: Sequence[Row], right: Sequence[Row]) -> Sequence[Row]:
     >>> dots([[1, 2], [3, 4]], [[1, 0], [1, 1]])
     [[1, 3], [3, 7]]
     """
-    if min(len(left), len(right)) >= 20 and len(left[0]) >= 20:
+    # Packing pays on enough rows of short enough numbers. Against half the work, it needs more.
+    rows_needed, bits_allowed = (20, 90) if left is right else (10, 250)
+    if min(len(left), len(right)) >= rows_needed and len(left[0]) >= 10:
         left_bits, right_bits = longest(left), longest(right)
-        if min(left_bits, right_bits) <= (60 if left is right else 120):
+        if min(left_bits, right_bits) <= bits_allowed:
             bits = left_bits + right_bits + len(left[0]).bit_length()
             if left_bits <= right_bits:
                 return _packed_dots(left, right, bits)
@@ -67,19 +72,19 @@ def _packed_dots(left: Sequence[Row], right: Sequence[Row], bits: int) -> Sequen
     keeps it positive.
     """
     width = bits // 8 + 1
-    half, total = 1 << (8 * width - 1), width * len(right)
+    half, layout = 1 << (8 * width - 1), Struct(f"{width}s" * len(right))
 
     def pack(digits: Row) -> int:
-        pieces = [(digit + half).to_bytes(width, "little") for digit in digits]
-        return int.from_bytes(b"".join(pieces), "little")
+        pieces = map(int.to_bytes, map(add, digits, repeat(half)), repeat(width))
+        return int.from_bytes(b"".join(pieces))
+
+    def unpack(number: int) -> Row:
+        pieces = layout.unpack(number.to_bytes(layout.size))
+        return [*map(sub, map(int.from_bytes, pieces), repeat(half))]
 
     zeros = pack([0] * len(right))
     columns = [pack(column) - zeros for column in zip(*right)]
-    sums = ((dot(row, columns) + zeros).to_bytes(total, "little") for row in left)
-    return [
-        [int.from_bytes(packed[at : at + width], "little") - half for at in range(0, total, width)]
-        for packed in sums
-    ]
+    return [unpack(dot(row, columns) + zeros) for row in left]
 
 
 def rounded_dots(left: Sequence[Row], right: Sequence[Row], bits: int) -> Sequence[Row]:

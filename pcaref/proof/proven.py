@@ -46,7 +46,8 @@ class ProvenSpectrum:
 
     def _prove(self, size: int, bits: int) -> None:
         self.size, self.bits = size, bits + GUARD_BITS
-        self._estimate = first_estimate(self._fixed_point(FLOAT_SCALE)[0])
+        N, _ = self._fixed_point(2 * FLOAT_SCALE)
+        self._estimate = refined(first_estimate(N), N, min(self.bits // 2, 90))  # A first look
         self._extra_bits = self._estimate.difficulty() // 2
         self._kernels: dict[Fraction, list[int]] = {}  # Free columns, by exact eigenvalue
         self._known_axes: dict[range, set[int]] = {}
