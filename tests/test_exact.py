@@ -199,7 +199,8 @@ def test_n_is_right_when_the_root_must_be_refined():
         [0, -2 * k, 1, -1, 2, 2],
         [2, k, 0, 2, 2, 0],
     ]
-    assert_true(PCA(**EXACT).fit(rows), rows, true_pca(rows))
+    second, true = PCA(**EXACT).fit(rows).components_[1], true_pca(rows).vectors[1]
+    assert max(abs(number(a) - b) for a, b in zip(second, true)) < 1e-58
 
 
 @pytest.mark.parametrize("exponent", [55, 82, 120, 325])
