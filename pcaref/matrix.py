@@ -109,7 +109,6 @@ class Vector(_Array, tuple[Any, ...]):
     """
 
     __slots__ = ()
-    ndim = 1
 
     @property
     def shape(self) -> tuple[int]:
@@ -163,7 +162,7 @@ class Matrix(_Array, Sequence[Any]):
     """
 
     __slots__ = ("_rows",)
-    ndim = 2
+    ndim = 2  # scikit-learn asks for this. On a Vector, matplotlib would take it for an array.
 
     def __init__(self, rows: Rows = ()) -> None:
         self._rows = tuple(map(Vector, rows))

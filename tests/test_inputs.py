@@ -12,6 +12,7 @@ import pytest
 import sympy
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 
 import pcaref
 from pcaref import PCA, Matrix, Moments, Vector, covariance, mean
@@ -208,3 +209,14 @@ def test_numbers_whose_value_would_depend_on_a_global_precision():
     with pytest.raises(ValueError, match="no fixed value"):
         mean([[mpmath.pi], [1]])
     assert mean([[2.4 * sympy.sqrt(2)]], precision="exact") == [12 * sympy.sqrt(2) / 5]
+
+
+def test_results_go_straight_into_matplotlib():
+    pca, axes = PCA().fit(ROWS), Figure().subplots()
+    scores, shares = pca.transform(ROWS), pca.explained_variance_ratio_
+    (line,) = axes.plot(shares.cumsum())
+    assert line.get_ydata(orig=False).tolist() == shares.cumsum()
+    assert len(axes.plot(scores)) == 3
+    assert [bar.get_height() for bar in axes.bar(range(3), shares)] == shares
+    assert axes.scatter(scores[:, 0], scores[:, 1]).get_offsets().tolist() == scores[:, :2]
+    assert axes.imshow(pca.components_).get_array().tolist() == pca.components_
