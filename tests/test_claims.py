@@ -145,6 +145,10 @@ def test_scores_keep_to_the_basis_chosen_for_a_tie():
     scores = ["0.600", "-0.600", "0.800", "-0.800"]
     assert check(square, scores=scores, reconstruction=[["0.360", "0.480"]]).status == "right"
     assert check(square, reconstruction=[["0.360", "0.580"]]).status == "wrong"
+    astray = [["0.360", "0.480"], ["-0.360", "0.480"]]  # Each row alone is some projection.
+    assert check(square, reconstruction=astray).status == "wrong"
+    kept = {"components": [["0.600", "0.800"]], "reconstruction": [["0.500", "0.500"]]}
+    assert check(square, **kept).first_wrong == "reconstruction"
     turned = [["0.280", "0.960"], ["0.960", "-0.280"]]
     assert check(square, components=turned, scores=scores).first_wrong == "scores"
 
@@ -235,6 +239,7 @@ def test_a_mistake_in_an_unprinted_step_is_charged_once():
         ({"components": VECTORS, "scores": CENTERED @ VECTORS}, "taken for its columns"),
         ({"scores": CENTERED @ VECTORS[:, :2]}, "taken for its columns"),
         ({"scores": X @ VECTORS.T}, "uncentred data projected"),
+        ({"scores": X @ VECTORS[0].round(4)}, "uncentred data projected"),
         ({"components": Z_VECTORS, "scores": CENTERED @ Z_VECTORS.T}, "unstandardised data"),
         ({"components": 3 * VECTORS, "scores": CENTERED @ VECTORS.T * 3}, "not normalised"),
         ({"components": VECTORS, "scores": -CENTERED @ VECTORS.T}, "sign"),

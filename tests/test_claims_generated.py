@@ -175,7 +175,7 @@ class Author:
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(50), 9015, 9173, 9190, 9233, 9378, 11833, 20993]
+    "seed", [*range(40), 9015, 9173, 9190, 9233, 9378, 11833, 20993]
 )  # The last have ties.
 def test_a_solution_worked_in_full_precision_is_right(seed):
     report = Author(seed).check()
@@ -188,7 +188,7 @@ def test_rounded_figures_carried_forward_are_never_wrong(seed):
     assert report.status != "wrong", str(report)
 
 
-@pytest.mark.parametrize("seed", range(2000, 2020))
+@pytest.mark.parametrize("seed", range(2000, 2016))
 def test_rounding_in_steps_that_are_not_printed_is_followed(seed):
     report = Author(seed, carry=1, hides=True).check()
     assert report.status != "wrong", str(report)

@@ -11,6 +11,7 @@ from pcaref.claims.judge import Cell, Judge, Verdict
 from pcaref.claims.marked import Marked
 from pcaref.claims.mistakes import TRANSPOSED, mistakes
 from pcaref.claims.route import Route
+from pcaref.claims.routes import rounding_as_printed
 from pcaref.claims.sheet import Claim
 
 MarkClaim = Callable[[Claim, Judge, Sequence[Marked]], Marked]
@@ -34,18 +35,25 @@ def diagnosed(
     only_signs = len(causes) == len(wrong) and set(causes.values()) == {LOST_SIGN}
     # A mistake of method spoils many figures, so it cannot lie behind one among several.
     is_lone = len(wrong) == 1 and len(marked.marks) > 4
+    came_near = False
     for cause, route, claim in () if is_lone else _trials(marked, judge, earlier):
         if only_signs and route:
             cause = f"{cause}; or {LOST_SIGN}"
         if suspects is not None and cause not in suspects:
             continue
+        if route and route.rounded and not came_near:
+            continue  # Rounding cannot close the gap that the same mistake just left.
         # With the earlier claims forgotten, order and signs are free again.
-        trial = mark(claim, judge.plain(route) if route else judge.brief(), [])
+        binding = earlier if claim.name == "reconstruction" else []  # That one has neither.
+        trial = mark(claim, judge.plain(route) if route else judge.brief(), binding)
+        came_near = all(abs(m.figure.value - m.true) * 5 < trial.size for m in trial.marks.values())
         left = {at if claim is marked.claim else at[::-1] for at in trial.cells(Verdict.WRONG)}
         if len(left) <= (len(wrong) - 1) // 3:  # A second slip need not hide the first.
             if claim.name == "reconstruction":  # The mistake shows how many components were meant.
-                meant = replace(marked, lines=[judge.best([trial.lines[0].reading])])
-                marked, wrong = meant, set(meant.cells(Verdict.WRONG))
+                meant = judge.best([trial.lines[0].reading])
+                if meant.verdict == Verdict.WRONG:
+                    marked = replace(marked, lines=[meant])
+                    wrong = set(marked.cells(Verdict.WRONG))
             causes = {cell: causes[cell] for cell in left & causes.keys()}
             causes |= dict.fromkeys(wrong - left, cause)
             return replace(marked, causes=causes, mistake=route, one_cause=True)
@@ -66,6 +74,7 @@ def _trials(
     elif claim.name in ("loadings", "scores"):
         yield "a component's sign or direction is not the one printed for it earlier", None, claim
     starts = [judge.truth.route, *([judge.usual] if judge.usual else [])]
+    starts += rounding_as_printed(starts[-1], claim, judge.truth.sheet)
     for cause, routes in mistakes(marked, judge.truth, earlier, starts):
         yield from ((cause, route, claim) for route in routes)
 

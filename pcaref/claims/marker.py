@@ -220,6 +220,7 @@ def _judge(script: Script, claim: Claim) -> Judge:
         if marked.mistake:
             found += [marked.mistake, replace(marked.mistake, carried=frozenset())]
             found += [replace(marked.mistake, carried=usual.carried)] if usual else []
+            found += routes.rounding_as_printed(found[-1], claim, truth.sheet)
     found += routes.refilled(found, _roundings(script))
     ordered = sorted(dict.fromkeys(found), key=lambda route: route.tainted)
     judge = Judge(claim.name, truth, usual, ordered)

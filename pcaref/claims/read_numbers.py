@@ -1,18 +1,19 @@
-"""The readings of claims that are one line: lists, matrices and reconstructions."""
+"""The readings of claims that are one line: lists, matrices and polynomials."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
-from itertools import accumulate, product
+from itertools import accumulate
 
 from pcaref.claims import methods
-from pcaref.claims.arithmetic import ONE, ZERO, Grid, Row, combination, dot, length, scaled
-from pcaref.claims.fitting import best_weights, demands
+from pcaref.claims.arithmetic import ONE, ZERO, Row, scaled
 from pcaref.claims.judge import Cell, Reading
 from pcaref.claims.marked import Marked
 from pcaref.claims.orders import Order, closest_order, sorted_orders
 from pcaref.claims.quantities import QUANTITIES
+from pcaref.claims.read_reconstruction import reconstructions
+from pcaref.claims.read_vectors import pins_in
 from pcaref.claims.sheet import Claim, Figures
 from pcaref.claims.working import Working
 
@@ -24,19 +25,15 @@ def readings(claim: Claim, truth: Working, earlier: Sequence[Marked]) -> Iterato
     if claim.name == "characteristic_polynomial":
         yield from _polynomials(figures, cells)
     elif claim.name == "reconstruction":
-        yield from _reconstructions(claim, figures, cells, truth)
+        yield from reconstructions(claim, figures, cells, truth, pins_in(earlier))
     elif QUANTITIES[claim.name].entries == "component":
         yield from _lists(claim.name, figures, cells, truth, earlier)
     else:
 
         def values(w: Working) -> Iterator[Row]:
-            return (_picked(grid, cells) for grid in methods.results(w, claim.name))
+            return (tuple(grid[i][j] for i, j in cells) for grid in methods.results(w, claim.name))
 
         yield Reading(figures, values, cells, cells)
-
-
-def _picked(grid: Grid, cells: Sequence[Cell]) -> Row:
-    return tuple(grid[i][j] for i, j in cells)
 
 
 def _polynomials(figures: Figures, cells: Sequence[Cell]) -> Iterator[Reading]:
@@ -105,43 +102,3 @@ def _order_of_sums(figures: Figures, shares: Row) -> Order:
         left.remove(order[-1])
         total += shares[order[-1]]
     return tuple(order)
-
-
-def _reconstructions(
-    claim: Claim, figures: Figures, cells: Sequence[Cell], truth: Working
-) -> Iterator[Reading]:
-    """From any number of leading components, in the data's units or still standardized."""
-    size, stated = truth.sheet.variables, truth.sheet.stated.components_kept
-
-    def values(kept: int, in_data_units: bool, w: Working) -> Iterator[Row]:
-        scale, offset = w.units if in_data_units else ((ONE,) * size, (ZERO,) * size)
-        tie = w.tie(kept - 1)
-        is_open = tie[-1] >= kept and w.spectrum.values[kept] and not w.alters("scores")
-        rows = tuple(
-            tuple(x * s + m for x, s, m in zip(row, scale, offset))
-            for row in w.approximations[tie[0] if is_open else kept][: len(claim.rows)]
-        )
-        if is_open:
-            basis = [w.spectrum.vectors[j] for j in tie]
-            rows = tuple(map(partial(_part_of_tie, basis, scale), claim.rows, w.projected, rows))
-        yield _picked(rows, cells)
-
-    for in_data_units, kept in product(
-        [True, False] if truth.standardizes else [True], [stated] if stated else range(1, size + 1)
-    ):
-        choices = {"components_kept": kept} | ({} if in_data_units else {"standardized": True})
-        yield Reading(figures, partial(values, kept, in_data_units), cells, cells, choices=choices)
-
-
-def _part_of_tie(basis: list[Row], scale: Row, figures: Figures, row: Row, so_far: Row) -> Row:
-    """Add to a reconstruction the part of a tied eigenspace that suits its figures best.
-
-    Whichever subspace is kept, the projection of a point x on it lies on the sphere whose diameter
-    runs from 0 to x (Thales' theorem).
-    """
-    images = [tuple(x * s for x, s in zip(vector, scale)) for vector in basis]
-    half = [dot(row, vector) / 2 for vector in basis]
-    centre = combination([ONE, *half], [so_far, *images])
-    radii = [scaled(image, length(half)) for image in images]
-    weights = best_weights(demands(figures, radii, centre), len(basis), unit=True)
-    return combination([ONE, *weights], [centre, *radii])

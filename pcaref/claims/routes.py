@@ -55,9 +55,9 @@ def refilled(found: Sequence[Route], roundings: Sequence[str]) -> list[Route]:
 
 def rounding_unseen(usual: Route, claim: Claim, sheet: Sheet) -> list[Route]:
     """Return routes that carry the printed figures, and round steps that the file does not show."""
-    if sheet.variables > BY_HAND or len(sheet.data) > ROWS_BY_HAND:
+    steps = _steps_by_hand(usual, claim, sheet)
+    if steps is None:
         return []
-    steps = [step for step in steps_to(claim.name, usual.conventions, sheet) if step != claim.name]
     direct = frozenset(c for c in usual.carried if c.name not in (*_DETOURS, "correlation"))
     choices = []
     for carried in usual.carried, direct:
@@ -76,6 +76,26 @@ def rounding_unseen(usual: Route, claim: Claim, sheet: Sheet) -> list[Route]:
         for carried, each in dict.fromkeys(choices)
         if places is not None and (rounding == ROUND_HALF_UP or places == decimal_places(claim))
     ]
+
+
+def rounding_as_printed(route: Route, claim: Claim, sheet: Sheet) -> list[Route]:
+    """Return the likeliest two of those routes, for a claim that was worked from the components.
+
+    A mistake is made with rounded figures too: with the components, or with every unprinted step.
+    """
+    steps, places = _steps_by_hand(route, claim, sheet) or [], decimal_places(claim)
+    if "components" not in steps or places is None:
+        return []
+    unseen = frozenset(step for step in steps if step not in _DETOURS and not sheet.has(step))
+    choices = dict.fromkeys([unseen & {"components"}, unseen])
+    return [replace(route, rounded=each, places=places) for each in choices if each]
+
+
+def _steps_by_hand(route: Route, claim: Claim, sheet: Sheet) -> list[str] | None:
+    """Return the steps before a claim, or None if nobody would work such a sheet by hand."""
+    if sheet.variables > BY_HAND or len(sheet.data) > ROWS_BY_HAND:
+        return None
+    return [step for step in steps_to(claim.name, route.conventions, sheet) if step != claim.name]
 
 
 def unrounding(start: Route, claim: Claim, sheet: Sheet) -> list[Route]:
