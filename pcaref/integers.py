@@ -9,6 +9,7 @@ from struct import Struct
 from typing import TypeAlias
 
 from pcaref.matrix import dot
+from pcaref.progress import progress
 
 Row: TypeAlias = Sequence[int]
 
@@ -84,7 +85,7 @@ def _packed_dots(left: Sequence[Row], right: Sequence[Row], bits: int) -> Sequen
 
     zeros = pack([0] * len(right))
     columns = [pack(column) - zeros for column in zip(*right)]
-    return [unpack(dot(row, columns) + zeros) for row in left]
+    return [unpack(dot(row, columns) + zeros) for row in progress(left, "Multiplying")]
 
 
 def rounded_dots(left: Sequence[Row], right: Sequence[Row], bits: int) -> Sequence[Row]:

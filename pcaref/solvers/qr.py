@@ -12,6 +12,7 @@ from collections.abc import Sequence
 
 from pcaref.errors import ConvergenceError
 from pcaref.matrix import Matrix, Number, dot
+from pcaref.progress import progress
 from pcaref.solvers.geometry import Eigen, in_order, normalized, rotated
 from pcaref.solvers.jacobi import diagonalizing_rotation
 from pcaref.solvers.numbers import epsilon, norm, one
@@ -37,7 +38,7 @@ def tridiagonalize(matrix: Matrix) -> tuple[list[Number], list[Number], list[lis
     axis. What is left is a matrix one smaller: H·A·H = A - u·wᵀ - w·uᵀ, with w = 2(A·u - (uᵀAu)·u).
     """
     A, d, e, mirrors = matrix.tolist(), [], [], []
-    while len(A) > 1:
+    for _ in progress(range(len(A) - 1), "Reflecting"):
         diagonal, *x = A[0]
         A = [row[1:] for row in A[1:]]
         reach, u = x[0], None
@@ -72,7 +73,7 @@ def _product_of_mirrors(
 def tridiagonal_eigen(d: list[Number], e: list[Number], V: list[list[Number]]) -> Eigen:
     """Return the eigenpairs of a tridiagonal matrix on the axes V. The lists are used up."""
     negligible = epsilon(d[0]) * max(map(abs, d + e))
-    for last in reversed(range(1, len(d))):
+    for last in progress(reversed(range(1, len(d))), "Rotating"):
         sweeps = 0
         while abs(e[last - 1]) > negligible:
             if (sweeps := sweeps + 1) > MAX_SWEEPS:

@@ -10,6 +10,7 @@ import random
 from collections.abc import Iterable, Sequence
 
 from pcaref.matrix import Matrix, Number, Vector
+from pcaref.progress import progress
 from pcaref.solvers.geometry import SVD, new_direction, without
 from pcaref.solvers.numbers import epsilon, norm, one
 from pcaref.solvers.svd import jacobi_svd
@@ -37,7 +38,7 @@ def randomized_svd(X: Matrix, k: int, generator: random.Random) -> SVD:
     samples = min(k + OVERSAMPLES, *X.shape)
     power_steps = 7 if k < min(X.shape) / 10 else 4  # As in scikit-learn.
     left = [Vector(unit * generator.gauss(0, 1) for _ in X) for _ in range(samples)]
-    for _ in range(power_steps):
+    for _ in progress(range(power_steps), "Sampling"):
         right = orthonormalized(Xt @ u for u in left)
         left = orthonormalized(X @ v for v in right)
     U, S, Vt = jacobi_svd(Matrix(Xt @ u for u in left))
