@@ -18,8 +18,8 @@ def require_solvable(rows: int, columns: int, precision: Precision) -> None:
     if precision.exact:
         cure = "use precision=50, which proves 50 digits"
         limits.require(columns, limits.EXACT_COLUMNS, "columns for an exact answer", cure)
-    cure = 'PCA(n_components=k, svd_solver="randomized") finds the top k, approximately'
-    limits.require(min(rows, columns), limits.SOLVER_SIZE, "rows and columns", cure)
+    cure = 'PCA(n_components=10, svd_solver="randomized") approximates the top 10'
+    limits.require(min(rows, columns), limits.SOLVER_SIZE, "rows and as many columns", cure)
 
 
 def spectrum_of_matrix(pencil: Pencil, precision: Precision) -> "ProvenSpectrum | ExactSpectrum":
