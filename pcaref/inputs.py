@@ -31,6 +31,7 @@ class Cells:
         self.columns, self.names = columns, names
         self.computed = computed  # Columns whose floats are binary, however short they look
         self._scaled: ScaledTable | None = None
+        self._untyped: Set[int] | None = None
 
     def __iter__(self) -> Iterator[Sequence[Number]]:
         return zip(*self.columns)
@@ -42,7 +43,9 @@ class Cells:
 
     def computed_columns(self) -> Set[int]:
         """Return the columns whose floats mean their binary values."""
-        return self.computed | {j for j, column in enumerate(self.columns) if not is_typed(column)}
+        if self._untyped is None:  # This takes a pass over every typed column, so do it once.
+            self._untyped = {j for j, column in enumerate(self.columns) if not is_typed(column)}
+        return self.computed | self._untyped
 
     def with_computed(self, columns: Set[int]) -> "Cells":
         """Return these cells as more rows of a table that had computed floats in some columns."""

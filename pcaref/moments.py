@@ -14,7 +14,7 @@ from pcaref.errors import InputError
 from pcaref.inputs import Cells, Names, checked, column_names, iterate_rows
 from pcaref.integers import Row, dots
 from pcaref.matrix import Rows
-from pcaref.readings import is_typed, scaled_column
+from pcaref.readings import scaled_column
 from pcaref.scaled import Pencil, ScaledTable, common_square
 
 Divisor: TypeAlias = Literal["n-1", "n", "none"]
@@ -108,8 +108,9 @@ class Moments:
     def _of_cells(cls, cells: Cells) -> "Moments":
         _require_matrix_size(cells.shape[1])
         scaled, readings = list(zip(*cells.require_scaled())), []
+        computed = cells.computed_columns()
         for j, column in enumerate(cells.columns):
-            if not is_typed(column):
+            if j in computed:
                 readings.append(_Reading(j, None))
             elif float not in map(type, column) or scaled[j] == (
                 binary := scaled_column(column, typed=False) or scaled[j]
@@ -166,7 +167,8 @@ class Moments:
         if self.shape != other.shape or not self.count:
             return self.shape == other.shape
         mine, theirs = self._as_read(), other._as_read()
-        return mine.plus(mine.plus(theirs)) == theirs.plus(mine.plus(theirs))
+        both = mine.plus(theirs)  # Adding this to each puts them over the same denominators.
+        return mine.plus(both) == theirs.plus(both)
 
     def __repr__(self) -> str:
         return f"<Moments of {self.count} rows and {self.shape[1]} columns>"

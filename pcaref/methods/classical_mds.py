@@ -69,10 +69,8 @@ class ClassicalMDS(Estimator):
 
     def fit(self, X: Rows, y: Any = None) -> Self:
         """Find the coordinates. `y` is ignored."""
-        k, precision = (
-            whole_number("n_components", self.n_components),
-            Precision.named(self.precision),
-        )
+        k = whole_number("n_components", self.n_components)
+        precision = Precision.named(self.precision)
         require_metric(self.metric)
         cells = read_cells(X)
         count, width = cells.shape

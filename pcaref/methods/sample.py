@@ -131,10 +131,11 @@ def require_semidefinite(cells: Cells) -> None:
     """
     C = read_symmetric(cells)
     spectrum = ProvenSpectrum(C, bits=30)
+    if spectrum.values[-1] >= 0:
+        return
     errors = Matrix(rounding_errors(cells, C))
-    for value, v in zip(
-        spectrum.values, spectrum.axes(C.size, for_scores=False).components(0, Precision(30))
-    ):
+    vectors = spectrum.axes(C.size, for_scores=False).components(0, Precision(30))
+    for value, v in zip(spectrum.values, vectors):
         if value < 0 and -value > abs(v) @ errors @ abs(v):
             shown = Precision.named(4).round(value)
             raise InputError(
