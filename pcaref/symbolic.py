@@ -4,14 +4,14 @@ from pcaref.errors import InputError
 from pcaref.inputs import Cells
 from pcaref.matrix import Matrix, Number, Rows
 from pcaref.precision import GUARD_BITS, Exact, Precision, as_fraction
-from pcaref.readings import is_expression, is_typed, rational
+from pcaref.readings import is_expression, rational
 
 
 def as_sympy(cells: Cells) -> Matrix:
     """Return a checked table with every entry a sympy expression."""
-    columns = []
-    for column in cells.columns:
-        typed = is_typed(column)
+    columns, computed = [], cells.computed_columns()
+    for j, column in enumerate(cells.columns):
+        typed = j not in computed
         columns.append(
             [c if is_expression(c) else Exact().round(rational(c, typed)) for c in column]
         )

@@ -169,3 +169,9 @@ def test_they_work_in_scikit_learn():
         assert scores == pytest.approx(cross_val_score(peer, IRIS, SPECIES, cv=2))
         fitted = clone(model).fit(IRIS, SPECIES)
         assert pickle.loads(pickle.dumps(fitted)).predict(IRIS) == fitted.predict(IRIS)
+
+
+def test_exact_pcr_reads_a_lone_row_as_its_column_was_in_fit():
+    X = [[0.1, 1], [1 / 3, 2], [2.0, 4]]
+    model = PCR(1, precision="exact").fit(X, [1, 2, 5])
+    assert model.predict(X[:1])[0] == model.predict(X)[0]
